@@ -1,0 +1,1 @@
+"""Architectures and numerical code. Nothing here imports torch."""

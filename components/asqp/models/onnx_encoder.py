@@ -1,0 +1,100 @@
+"""An exported encoder, run by ONNX Runtime."""
+
+import multiprocessing
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+import srsly
+from spacy.tokens import Doc
+from spacy.util import registry
+from thinc.api import Model, Shim
+
+from asqp.models.wordpieces import Splitter, Windows
+
+
+def usable_threads() -> int:
+    """The CPUs that this process may use, or one in a worker, whose siblings have the others."""
+    if multiprocessing.parent_process() is not None:
+        return 1
+    from joblib import cpu_count  # It knows of CPU affinity and of container quotas.
+
+    return int(cpu_count())
+
+
+@cache
+def _pool(threads: int, pid: int) -> ThreadPoolExecutor:
+    """Threads don't survive a fork, hence a pool for each `pid`."""
+    return ThreadPoolExecutor(threads or usable_threads(), thread_name_prefix="asqp")
+
+
+class OnnxShim(Shim):
+    """An ONNX graph from wordpiece ids to vectors, with its tokenizer.
+
+    Each window is run alone on one thread. That needs no padding, and dynamic int8 picks its
+    scales for each run, so any batching would make a result depend on its neighbours.
+    """
+
+    def __init__(self, threads: int) -> None:
+        super().__init__(None)
+        self.threads = threads
+
+    def load(self, graph: bytes, splitter: Splitter) -> "OnnxShim":
+        self.graph, self.splitter = graph, splitter
+        self.__dict__.pop("session", None)
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in self.__dict__.items() if key != "session"}
+
+    @cached_property
+    def session(self) -> Any:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_mem_pattern = False  # It would keep a plan for each length of input.
+        return onnxruntime.InferenceSession(self.graph, options, ["CPUExecutionProvider"])
+
+    def encode(self, docs: list[Doc]) -> Iterator[np.ndarray]:
+        """Start on the Docs in the background, and return an iterator over their vectors."""
+        session = self.session
+
+        def run(ids: np.ndarray) -> np.ndarray:
+            return session.run(None, {"input_ids": ids[None]})[0][0]  # type: ignore[no-any-return]
+
+        def start(windows: Windows) -> Iterator[np.ndarray]:
+            if len(docs) == 1 == len(windows.ids):
+                return map(run, windows.ids)
+            return _pool(self.threads, os.getpid()).map(run, windows.ids)
+
+        started = [(windows.rows, start(windows)) for windows in map(self.splitter, docs)]
+        return (np.concatenate(list(outputs))[rows] for rows, outputs in started)
+
+    def to_bytes(self) -> bytes:
+        tokenizer, window = self.splitter.tokenizer.to_str(), self.splitter.window
+        message = {"graph": self.graph, "tokenizer": tokenizer, "window": window}
+        return srsly.msgpack_dumps(message)  # type: ignore[no-any-return]
+
+    def from_bytes(self, data: bytes) -> "OnnxShim":
+        message = srsly.msgpack_loads(data)
+        return self.load(message["graph"], Splitter(message["tokenizer"], message["window"]))
+
+    def to_device(self, device_type: str, device_id: int) -> None:
+        """The exported encoder stays on the CPU."""
+
+
+@registry.architectures("asqp.OnnxEncoder.v1")
+def build_onnx_encoder(threads: int = 0) -> Model:
+    """Docs to token vectors. `threads` = 0 uses the CPUs that the process may use."""
+    return Model("asqp_onnx_encoder", _forward, shims=[OnnxShim(threads)], dims={"nO": None})
+
+
+def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Any, Callable]:
+    if is_train:
+        raise ValueError("An exported encoder cannot be trained: freeze it, or train its source.")
+    vectors = model.shims[0].encode(docs)  # type: ignore[attr-defined]
+    return [model.ops.asarray2f(rows) for rows in vectors], lambda _: []

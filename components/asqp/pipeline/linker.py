@@ -1,0 +1,243 @@
+"""The component that pairs aspects with opinions, and gives category, polarity and score."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+from spacy.util import filter_spans
+from spacy.vocab import Vocab
+from thinc.api import Model, Optimizer, set_dropout_rate
+
+from asqp import annotations
+from asqp.errors import InputError
+from asqp.models.pairs import Candidates, TokenRange
+from asqp.pipeline.extractor import LISTENER
+from asqp.schema import ASPECTS, OPINIONS, Offsets, QuadRecord
+
+
+@dataclass
+class Links:
+    """The network's reading of one Doc, before any threshold."""
+
+    aspects: list[tuple[Span, float]]
+    opinions: list[tuple[Span, float]]
+    categories: list[str] = field(default_factory=list)
+    #: (aspect number, opinion number, probability of a link, polarity)
+    pairs: list[tuple[int, int, float, str]] = field(default_factory=list)
+
+
+def _ranges(spans: Iterable[tuple[Span, float]]) -> list[TokenRange]:
+    return [(span.start, span.end) for span, _ in spans]
+
+
+class Linker(TrainablePipe):
+    """Set `doc._.quads`, label the spans, and drop the weak ones that nothing links to."""
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str,
+        *,
+        threshold: float,
+        aspect_threshold: float,
+        max_distance: int,
+        scorer: Callable | None,
+    ) -> None:
+        self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
+        self.threshold, self.aspect_threshold = threshold, aspect_threshold
+        self.max_distance = max_distance
+        self.cfg: dict[str, list[str]] = {"categories": [], "polarities": []}
+        annotations.install_extensions()
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.cfg["categories"])
+
+    def _probabilities(self, output: tuple[Any, Any]) -> list[np.ndarray]:
+        """Of categories, of links and of polarities."""
+        ops, (categories, pairs) = self.model.ops, output
+        arrays = ops.softmax(categories), ops.sigmoid(pairs[:, 0]), ops.softmax(pairs[:, 1:])
+        return [ops.to_numpy(array) for array in arrays]
+
+    def predict(self, docs: Iterable[Doc]) -> list[Links]:
+        docs = list(docs)
+        results = [
+            Links(
+                annotations.scored_spans(doc, ASPECTS),
+                sorted(annotations.scored_spans(doc, OPINIONS), key=lambda item: item[0].start),
+            )
+            for doc in docs
+        ]
+        if any(not len(span) for links in results for span, _ in links.aspects + links.opinions):
+            raise InputError("A span given as an aspect or as an opinion has no tokens.")
+        if not any(links.aspects for links in results):
+            return results
+        aspects = [_ranges(links.aspects) for links in results]
+        opinions = [_ranges(links.opinions) for links in results]
+        batch = Candidates.build(docs, aspects, opinions, self.max_distance)
+        categories, linked, polarities = self._probabilities(self.model.predict(batch))
+
+        owners = [(links, i) for links in results for i in range(len(links.aspects))]
+        numbers = [i for links in results for i in range(len(links.opinions))]
+        for (links, _), category in zip(owners, categories.argmax(axis=1).tolist(), strict=True):
+            links.categories.append(self.cfg["categories"][category])
+        pairs = zip(batch.pairs.tolist(), linked.tolist(), polarities.argmax(1).tolist(), strict=True)
+        for (aspect, opinion), link, polarity in pairs:
+            links, i = owners[aspect]
+            links.pairs.append((i, numbers[opinion], link, self.cfg["polarities"][polarity]))
+        return results
+
+    def set_annotations(self, docs: Iterable[Doc], scores: list[Links]) -> None:
+        for doc, links in zip(docs, scores, strict=True):
+            quads, linked, polarities = [], set(), {}
+            for i, j, link, polarity in links.pairs:
+                (aspect, p_aspect), (opinion, p_opinion) = links.aspects[i], links.opinions[j]
+                score = link * p_aspect * p_opinion
+                if score >= self.threshold:
+                    where = annotations.offsets(aspect), annotations.offsets(opinion)
+                    quads.append(QuadRecord(*where, links.categories[i], polarity, round(score, 4)))
+                    linked.add(i)
+                    polarities.setdefault(j, polarity)
+            annotations.set_quads(doc, quads)
+            self._set_spans(doc, ASPECTS, links.aspects, dict(enumerate(links.categories)), linked)
+            self._set_spans(doc, OPINIONS, links.opinions, polarities, set(polarities))
+            # Entities from other components stay, unless an aspect takes their tokens.
+            aspects = filter_spans(doc.spans[ASPECTS])
+            taken = {i for span in aspects for i in range(span.start, span.end)}
+            others = [ent for ent in doc.ents if taken.isdisjoint(range(ent.start, ent.end))]
+            doc.set_ents([*others, *aspects], default="outside")
+
+    def _set_spans(
+        self,
+        doc: Doc,
+        role: str,
+        spans: list[tuple[Span, float]],
+        labels: dict[int, str],
+        linked: set[int],
+    ) -> None:
+        kept = []
+        for i, (span, score) in enumerate(spans):
+            if i in linked or score >= self.aspect_threshold:
+                span.label_ = labels.get(i, span.label_)
+                kept.append((span, score))
+        if annotations.is_given(doc, role):
+            doc.spans[role] = [span for span, _ in kept]
+        else:
+            annotations.set_spans(doc, role, [span for span, _ in kept], [p for _, p in kept])
+
+    def _targets(self, examples: list[Example]) -> tuple[Candidates, list[np.ndarray]]:
+        """Gold and predicted spans with their pairs, and the probabilities to learn for them.
+
+        A row of zeros, for the category of a false aspect or the polarity of a false pair,
+        teaches nothing.
+        """
+        aspects, opinions, gold_categories, gold_pairs = [], [], [], {}
+        for number, example in enumerate(examples):
+            doc, gold = example.predicted, annotations.to_review(example.reference)
+
+            def tokens(where: Offsets, doc: Doc = doc) -> TokenRange:
+                span = annotations.covering_span(doc, where)
+                return span.start, span.end
+
+            labels = {tokens(where): category for where, category in gold.aspects.items()}
+            found = {r: _ranges(annotations.scored_spans(doc, r)) for r in (ASPECTS, OPINIONS)}
+            aspects.append(sorted({*labels, *found[ASPECTS]}))
+            opinions.append(sorted({*map(tokens, gold.opinions), *found[OPINIONS]}))
+            gold_categories += [labels.get(span) for span in aspects[-1]]
+            for quad in gold.quads:
+                gold_pairs[number, tokens(quad.aspect), tokens(quad.opinion)] = quad
+
+        docs = [example.predicted for example in examples]
+        batch = Candidates.build(docs, aspects, opinions, self.max_distance)
+        lefts = [(number, span) for number, spans in enumerate(aspects) for span in spans]
+        rights = [span for spans in opinions for span in spans]
+        quads = [gold_pairs.get((*lefts[i], rights[j])) for i, j in batch.pairs.tolist()]
+
+        def one_hot(key: str, labels: list[str | None]) -> np.ndarray:
+            rows = [[label == known for known in self.cfg[key]] for label in labels]
+            return np.array(rows, "float32").reshape(len(labels), len(self.cfg[key]))
+
+        links = np.array([quad.score if quad else 0 for quad in quads], "float32")
+        polarities = one_hot("polarities", [quad.polarity if quad else None for quad in quads])
+        return batch, [one_hot("categories", gold_categories), links, polarities * links[:, None]]
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        examples, losses = list(examples), {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        if not any(len(example.predicted) for example in examples):
+            return losses
+        # No return for a batch without pairs: the last listener sends the encoder its gradient.
+        batch, (categories, links, polarities) = self._targets(examples)
+        set_dropout_rate(self.model, drop)
+        output, backprop = self.model.begin_update(batch)
+        p_categories, p_links, p_polarities = self._probabilities(output)
+        d_categories = p_categories * categories.sum(axis=1, keepdims=True) - categories
+        d_pairs = np.column_stack([p_links - links, p_polarities * links[:, None] - polarities])
+        gradients = [self.model.ops.asarray2f(d / len(examples)) for d in (d_categories, d_pairs)]
+        backprop(tuple(gradients))
+        if sgd:
+            self.finish_update(sgd)
+        losses[self.name] += float((d_categories**2).sum() + (d_pairs**2).sum()) / len(examples)
+        return losses
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        quads = [quad for eg in get_examples() for quad in annotations.quad_records(eg.reference)]
+        if not quads:
+            raise InputError("The training data has no quads for the linker to learn from.")
+        self.cfg["categories"] = sorted({quad.category for quad in quads})
+        self.cfg["polarities"] = sorted({quad.polarity for quad in quads})
+        for key, labels in self.cfg.items():
+            self.model.set_dim(key, len(labels))
+        self.model.initialize(X=[example.predicted for example in islice(get_examples(), 10)])
+
+
+@Language.factory(
+    "asqp_linker",
+    assigns=["doc.spans", "doc.ents", "doc._.quads"],
+    default_config={
+        "model": {"@architectures": "asqp.PairScorer.v1", "tok2vec": LISTENER},
+        "threshold": 0.25,
+        "aspect_threshold": 0.6,
+        "max_distance": 40,
+        "scorer": {"@scorers": "asqp.quad_scorer.v1"},
+    },
+    default_score_weights={"asqp_f": 0.5, "asqp_p": None, "asqp_r": None},
+)
+def make_linker(
+    nlp: Language,
+    name: str,
+    model: Model,
+    threshold: float,
+    aspect_threshold: float,
+    max_distance: int,
+    scorer: Callable | None,
+) -> Linker:
+    """threshold: The lowest score of a quad.
+    aspect_threshold: The lowest confidence of a span that is kept though in no quad.
+    max_distance: The most tokens between the starts of an aspect and its opinion.
+    """
+    return Linker(
+        nlp.vocab,
+        model,
+        name,
+        threshold=threshold,
+        aspect_threshold=aspect_threshold,
+        max_distance=max_distance,
+        scorer=scorer,
+    )

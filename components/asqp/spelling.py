@@ -1,0 +1,86 @@
+"""The standard spelling of one Portuguese word, as typed in a review."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from itertools import groupby, product
+
+from asqp import lexicon
+from asqp.tokenizer import EMOTICON
+
+_MAX_WORD = 40
+_MAX_RUNS = 6
+_EMOTICON = re.compile(EMOTICON)
+_LAUGHTER = re.compile(r"k{3,}|(?:rs){2,}r?|a?(?:ha){2,}h?|(?:he){2,}h?")
+_LONG_RUN = re.compile(r"([^\W\d])\1{3,}")
+# A doubled letter alone is ordinary (carro, pizza, Anna), unless it ends the word.
+_STRETCHED = re.compile(r"([^\W\d])\1\1|([aeiouáéíóúêô])\2$|zz$")
+_SUPERLATIVE = re.compile(r"(?<=\w\w)issim(?=[oa]s?$)")
+_ROMAN = re.compile(r"[ivxlcdm]+")
+
+
+def fold(text: str) -> str:
+    """Lower case with composed accents: all that is done in languages other than Portuguese."""
+    return unicodedata.normalize("NFC", text.lower()).replace("\u00ad", "") or text
+
+
+def _known(word: str) -> str | None:
+    """The dictionary word that `word` is, abbreviates or is the unaccented form of."""
+    rules = lexicon.rules()
+    if word in rules["abbreviations"]:
+        return str(rules["abbreviations"][word])
+    if word in lexicon.ranks():
+        return word
+    return lexicon.accents().get(word if word.isascii() else lexicon.strip_accents(word))
+
+
+def _unstretch(word: str) -> str | None:
+    """The most frequent word that results when each run of a letter is cut to one or two."""
+    runs = [(letter, len(list(run))) for letter, run in groupby(word)]
+    if sum(length > 1 for _, length in runs) > _MAX_RUNS:
+        return None
+    choices = [(letter, letter * 2) if length > 1 else (letter,) for letter, length in runs]
+    spellings = ["".join(letters) for letters in product(*choices)]
+    if word.endswith("zz"):  # legalzz
+        spellings.append(word.rstrip("z"))
+    ranks = lexicon.ranks()
+    words = [known for text in spellings if len(text) > 1 and (known := _known(text))]
+    return min(words, key=lambda known: ranks.get(known, len(ranks)), default=None)
+
+
+def _symbols(text: str) -> str:
+    if _EMOTICON.fullmatch(text):
+        return ":(" if text[-1] in "(/" else ":)"
+    if not text.strip("!?"):
+        return "?" if "?" in text else "!"
+    if text.startswith(("..", "…")):
+        return "..."
+    return text if text.strip("-") else "-"
+
+
+@lru_cache(maxsize=2**16)
+def normalize(text: str) -> str:
+    """The lower-case standard form of a token. Correct and ambiguous words keep their spelling."""
+    word = fold(text)
+    if not word[:1].isalpha():
+        return _symbols(word)
+    if _LAUGHTER.fullmatch(word):
+        return "kkk"
+    short = _LONG_RUN.sub(r"\1\1\1", word)
+    if len(short) > _MAX_WORD:
+        return word
+    if known := _known(word):
+        return known
+    if "-" in word:
+        parts = word.split("-")
+        # Single letters are not abbreviations inside a compound (q-tip).
+        return "-".join(in_context([normalize(p) if len(p) > 1 else p for p in parts]))
+    if _STRETCHED.search(short) and not (len(word) < 6 and _ROMAN.fullmatch(word)):
+        word = _unstretch(short) or word
+    return _SUPERLATIVE.sub("íssim", word)
+
+
+def in_context(words: list[str]) -> list[str]:
+    """Settle the ambiguous words that their neighbour gives away ("da manha")."""
+    phrases = lexicon.rules()["phrases"]
+    return [phrases.get(f"{a} {b}", b) for a, b in zip(["", *words], words, strict=False)]

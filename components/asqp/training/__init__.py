@@ -1,0 +1,1 @@
+"""Corpora, training, search, distillation and export. Needs the `train` extra."""

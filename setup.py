@@ -1,0 +1,59 @@
+"""One distribution holds the library (`asqp`) and one model (`pt_asqp_ate`)."""
+
+import json
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+ROOT = Path(__file__).parent
+# `spacy project run package` builds from a copy in which the model, and so its name, may differ.
+(META_PATH,) = (ROOT / "components").glob("*/meta.json")
+META = json.loads(META_PATH.read_text(encoding="utf-8"))
+MODEL = META_PATH.parent.name
+
+FACTORIES = ["normalizer", "encoder", "extractor", "chunk_filter", "linker"]
+
+setup(
+    name=MODEL,
+    version=META["version"],
+    description=META["description"],
+    long_description=(ROOT / "README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license="MIT",
+    python_requires=">=3.11",
+    package_dir={"": "components"},
+    packages=find_packages("components"),
+    package_data={
+        "asqp": ["py.typed", "data/*", "report/page/*"],
+        MODEL: ["meta.json", "*.md", "model/**/*"],
+    },
+    install_requires=[
+        "spacy>=3.8.21,<3.9",
+        "onnxruntime>=1.22",
+        "tokenizers>=0.21",
+        "joblib>=1.4",
+        "typer>=0.16",
+    ],
+    extras_require={
+        "train": ["spacy-transformers>=2.0.3,<2.1"],
+    },
+    entry_points={
+        "console_scripts": ["asqp = asqp.cli:main"],
+        "spacy_models": [f"{MODEL} = {MODEL}"],
+        "spacy_factories": [f"asqp_{n} = asqp.pipeline.{n}:make_{n}" for n in FACTORIES],
+        "spacy_tokenizers": ["asqp.ReviewTokenizer.v1 = asqp.tokenizer:make_review_tokenizer"],
+        "spacy_architectures": [
+            "asqp.TransformerEncoder.v1 = asqp.training.transformer:build_transformer_encoder",
+            "asqp.OnnxEncoder.v1 = asqp.models.onnx_encoder:build_onnx_encoder",
+            "asqp.EncoderListener.v1 = asqp.models.listener:build_listener",
+            "asqp.BioTagger.v1 = asqp.models.tagger:build_tagger",
+            "asqp.PairScorer.v1 = asqp.models.pairs:build_pair_scorer",
+        ],
+        "spacy_scorers": [
+            "asqp.aspect_scorer.v1 = asqp.scoring:make_aspect_scorer",
+            "asqp.quad_scorer.v1 = asqp.scoring:make_quad_scorer",
+        ],
+        "spacy_readers": ["asqp.Corpus.v1 = asqp.training.corpus:make_corpus"],
+        "spacy_batchers": ["asqp.batch_by_length.v1 = asqp.training.corpus:make_batcher"],
+    },
+)
