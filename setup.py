@@ -11,7 +11,7 @@ ROOT = Path(__file__).parent
 META = json.loads(META_PATH.read_text(encoding="utf-8"))
 MODEL = META_PATH.parent.name
 
-FACTORIES = ["normalizer", "encoder", "extractor", "chunk_filter", "linker"]
+FACTORIES = ["normalizer", "encoder", "extractor", "chunk_filter", "linker", "classifier"]
 
 setup(
     name=MODEL,
@@ -52,8 +52,10 @@ setup(
         "spacy_scorers": [
             "asqp.aspect_scorer.v1 = asqp.scoring:make_aspect_scorer",
             "asqp.quad_scorer.v1 = asqp.scoring:make_quad_scorer",
+            "asqp.label_scorer.v1 = asqp.pipeline.classifier:make_label_scorer",
         ],
         "spacy_readers": ["asqp.Corpus.v1 = asqp.training.corpus:make_corpus"],
+        "spacy_augmenters": ["asqp.Noise.v1 = asqp.training.augment:make_noise"],
         "spacy_batchers": ["asqp.batch_by_length.v1 = asqp.training.corpus:make_batcher"],
     },
 )

@@ -74,8 +74,9 @@ def _per_label(pairs: list[tuple[set[Item], set[Item]]], position: int) -> dict[
     return {x: _prf(_counts((only(g, x), only(p, x)) for g, p in pairs)) for x in labels}
 
 
-def f1(gold: Sequence[Review], predicted: Sequence[Review], task: str) -> float:
-    return float(_prf(_counts(item_pairs(gold, predicted, task)))["f"])
+def prf(gold: Sequence[Review], predicted: Sequence[Review], task: str) -> dict[str, Any]:
+    """`p`, `r`, `f` and the number of `gold` items, by exact offsets."""
+    return _prf(_counts(item_pairs(gold, predicted, task)))
 
 
 def score_task(
@@ -97,7 +98,7 @@ def _score_examples(task: str, examples: Iterable[Example], **_: Any) -> dict[st
     examples = list(examples)
     gold = [to_review(example.reference) for example in examples]
     predicted = [to_review(example.predicted) for example in examples]
-    scores = _prf(_counts(item_pairs(gold, predicted, task)))
+    scores = prf(gold, predicted, task)
     return {f"{task}_{key}": scores[key] for key in "prf"}
 
 

@@ -11,7 +11,11 @@ _DOMINANT = 0.9  # The share of an unaccented form's readings that makes one of 
 
 
 def build_word_lists(dictionaries: list[Path]) -> None:
-    """Write the lists of correct words and of restorable accents into the package."""
+    """Rebuild the package's word lists. Needs `pip install wordfreq`.
+
+    DICTIONARIES have one correct word a line: /usr/share/dict/brazilian and
+    /usr/share/dict/portuguese, from Debian's wbrazilian and wportuguese.
+    """
     import wordfreq
 
     frequency = wordfreq.get_frequency_dict("pt")

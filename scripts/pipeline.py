@@ -1,0 +1,8 @@
+"""Use, join and package trained pipelines: `python scripts/pipeline.py --help`."""
+
+from asqp.training.commands import run
+from asqp.training.measure import evaluate
+from asqp.training.package import assemble, install, wheel
+from asqp.training.teach import teach
+
+run(teach, assemble, evaluate, wheel, install)
