@@ -11,7 +11,7 @@ vars:
   # The GPU's number, or -1 for the CPU.
   gpu: -1
   config: "configs/joint.cfg"
-  seed: 0
+  seed: 1
   # Batches of 8 reviews. 540 are about 8 passes over ASQP-PT.
   steps: 540
   # The encoder's learning rate, as a fraction of the heads' 0.001.

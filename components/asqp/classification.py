@@ -9,7 +9,7 @@ from asqp.schema import Label
 
 
 def score_labels(gold: Sequence[Label], predicted: Sequence[Label | None]) -> dict[str, Any]:
-    """Macro-F1, F1 by class, the confusion matrix (a row for each gold class) and, for numbers,
+    """Macro-F1, scores by class, the confusion matrix (a row for each gold class) and, for numbers,
     MAE. `rare_weighted_f` weighs a class by 1 minus its share of the rows. None is a miss.
     """
     classes = sorted({*gold, *(label for label in predicted if label is not None)})
@@ -22,7 +22,10 @@ def score_labels(gold: Sequence[Label], predicted: Sequence[Label | None]) -> di
     scores = {
         "macro_f": float(f1.mean()),
         "rare_weighted_f": float(np.average(f1, weights=weights)),
+        "accuracy": float(confusion.trace() / len(gold)),
         "classes": classes,
+        "p_per_class": (confusion.diagonal() / np.maximum(confusion.sum(axis=0), 1)).tolist(),
+        "r_per_class": (confusion.diagonal() / np.maximum(rows, 1)).tolist(),
         "f_per_class": f1.tolist(),
         "confusion": confusion.tolist(),
     }

@@ -1,4 +1,4 @@
-"""Annotated corpora as they are published: ASQP-PT JSON, the task's CSVs, and OpeNER JSON."""
+"""Annotated corpora as they are published: ASQP-PT JSON and OpeNER JSON."""
 
 import json
 from collections import Counter
@@ -10,7 +10,7 @@ from asqp.errors import InputError
 from asqp.schema import NO_CATEGORY, Offsets, QuadRecord, Review
 
 
-def _offsets(text: str, start: Any, end: Any, term: str | None) -> Offsets:
+def checked_offsets(text: str, start: Any, end: Any, term: str | None) -> Offsets:
     if not (isinstance(start, int) and isinstance(end, int) and 0 <= start < end <= len(text)):
         raise ValueError(f"offsets {start}-{end} are not inside the text")
     if not text[start:end].strip():
@@ -32,7 +32,7 @@ def _asqp_review(key: str, record: dict[str, Any]) -> Review:
 
     def where(span: dict[str, Any]) -> Offsets:
         start, end = span["location"]
-        return _offsets(text, start, end, span.get("term"))
+        return checked_offsets(text, start, end, span.get("term"))
 
     for item in record["annotations"]:
         aspect, category = where(item["aspect"]), _string(item, "category", NO_CATEGORY)
@@ -51,7 +51,7 @@ def _opener_review(key: str, record: dict[str, Any]) -> Review:
     def where(parts: list[list[str]]) -> Offsets:
         """A span in several pieces is read from its first word to its last."""
         bounds = [int(bound) for piece in parts[1] for bound in piece.split(":")]
-        return _offsets(text, min(bounds), max(bounds), None)
+        return checked_offsets(text, min(bounds), max(bounds), None)
 
     for item in record["opinions"]:
         opinion = where(item["Polar_expression"])
@@ -63,7 +63,7 @@ def _opener_review(key: str, record: dict[str, Any]) -> Review:
     return Review(key, text, quads, opinions=lone)
 
 
-def _parse(path: Path, records: Iterable[tuple[str, Any]], parse: Callable) -> Iterator[Review]:
+def parse_records(path: Path, records: Iterable[tuple[str, Any]], parse: Callable) -> Iterator[Review]:
     for key, record in records:
         try:
             yield parse(key, record)
@@ -86,8 +86,8 @@ def read_json_corpus(path: Path) -> list[Review]:
     except (json.JSONDecodeError, UnicodeDecodeError) as error:
         raise InputError(f"{path} is not valid JSON: {error}") from error
     if isinstance(data, dict):
-        return list(_parse(path, data.items(), _asqp_review))
+        return list(parse_records(path, data.items(), _asqp_review))
     if not isinstance(data, list) or not all(isinstance(record, dict) for record in data):
         raise InputError(f"{path} is neither ASQP-PT JSON nor OpeNER JSON")
     records = [(str(record.get("sent_id", i)), record) for i, record in enumerate(data, 1)]
-    return list(_parse(path, records, _opener_review))
+    return list(parse_records(path, records, _opener_review))

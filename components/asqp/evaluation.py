@@ -35,13 +35,12 @@ def predict_given_aspects(nlp: Language, gold: Sequence[Review]) -> list[Review]
 
 
 def score(
-    gold: Sequence[Review], predicted: Sequence[Review], answers: Sequence[Review] | None = None
+    gold: Sequence[Review], predicted: Sequence[Review], answers: Sequence[Review], tasks: Sequence[str] = scoring.TASKS
 ) -> dict[str, Any]:
-    """Scores by way of matching, then by subtask. `answers`, if any, are for OTE and ACD."""
-    given = predicted if answers is None else answers
-    sources = {"ate": predicted, "ote": given, "acd": given, "asqp": predicted}
+    """Scores by way of matching, then by subtask. `answers` are for OTE and ACD."""
+    sources = {"ate": predicted, "ote": answers, "acd": answers, "asqp": predicted}
     return {
-        match: {task: scoring.score_task(gold, sources[task], task, match) for task in sources}
+        match: {task: scoring.score_task(gold, sources[task], task, match) for task in tasks}
         for match in scoring.MATCHES
     }
 

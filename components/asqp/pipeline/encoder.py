@@ -1,6 +1,7 @@
 """The component that encodes a review once, for all the heads."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, pairwise
 
 from spacy.language import Language
 from spacy.pipeline import Tok2Vec
@@ -8,6 +9,8 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import minibatch
 from thinc.api import Model
+
+from asqp.models.onnx_encoder import OnnxShim
 
 DEFAULT_MODEL = {
     "@architectures": "asqp.TransformerEncoder.v1",
@@ -26,7 +29,16 @@ class Encoder(Tok2Vec):
             listener.set_dim("nO", self.model.get_dim("nO"))
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        yield from super().pipe(stream, batch_size=batch_size)
+        """An exported encoder works on the next batch while later components have this one."""
+        (shim,) = self.model.shims or [None]
+        if not isinstance(shim, OnnxShim) or batch_size == 1:
+            yield from super().pipe(stream, batch_size=batch_size)
+            return
+        started = ((docs, shim.encode(docs)) for docs in minibatch(stream, batch_size))
+        for batch, _ in pairwise(chain(started, [None])):
+            docs, vectors = batch  # type: ignore[misc]
+            self.set_annotations(docs, list(vectors))
+            yield from docs
 
 
 @Language.factory("asqp_encoder", assigns=["doc.tensor"], default_config={"model": DEFAULT_MODEL})

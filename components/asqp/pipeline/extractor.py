@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-from spacy.attrs import IS_SPACE
+from spacy.attrs import IS_SPACE, NORM
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc, Span
@@ -15,9 +15,15 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 
 from asqp import annotations
 from asqp.models.tagger import TAGS, decode_spans, encode_tags, split_by_doc
-from asqp.schema import ASPECTS, NO_CATEGORY, OPINIONS
+from asqp.schema import ASPECTS, HIDDEN, NO_CATEGORY, OPINIONS
 
 LISTENER = {"@architectures": "asqp.EncoderListener.v1", "upstream": "encoder"}
+
+
+def _is_read(doc: Doc) -> np.ndarray:
+    """False for white space, and for the tokens that a cleaner hid from the encoder."""
+    is_space, norms = doc.to_array([IS_SPACE, NORM]).T
+    return (is_space == 0) & (norms != doc.vocab.strings[HIDDEN])  # type: ignore[no-any-return]
 
 
 class Extractor(TrainablePipe):
@@ -52,7 +58,7 @@ class Extractor(TrainablePipe):
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[np.ndarray]) -> None:
         for doc, probs in zip(docs, scores, strict=True):
-            words = np.flatnonzero(doc.to_array(IS_SPACE) == 0)
+            words = np.flatnonzero(_is_read(doc))
             for number, role in enumerate(self.roles):
                 if annotations.is_given(doc, role):
                     continue
@@ -76,7 +82,7 @@ class Extractor(TrainablePipe):
     def get_loss(self, examples: Iterable[Example], scores: np.ndarray) -> tuple[float, Any]:
         examples = list(examples)
         truth = np.concatenate([self.gold_tags(example) for example in examples])
-        words = np.concatenate([eg.predicted.to_array(IS_SPACE) == 0 for eg in examples])
+        words = np.concatenate([_is_read(example.predicted) for example in examples])
         truth *= np.array(self.cfg["tag_weights"], "float32") * words[:, None, None] / len(examples)
         gradient = scores * truth.sum(axis=2, keepdims=True) - truth
         loss = -(truth * np.log(scores + 1e-9)).sum()

@@ -48,11 +48,12 @@ class Linker(TrainablePipe):
         threshold: float,
         aspect_threshold: float,
         max_distance: int,
+        keep_tensor: bool,
         scorer: Callable | None,
     ) -> None:
         self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
         self.threshold, self.aspect_threshold = threshold, aspect_threshold
-        self.max_distance = max_distance
+        self.max_distance, self.keep_tensor = max_distance, keep_tensor
         self.cfg: dict[str, list[str]] = {"categories": [], "polarities": []}
         annotations.install_extensions()
 
@@ -113,6 +114,8 @@ class Linker(TrainablePipe):
             taken = {i for span in aspects for i in range(span.start, span.end)}
             others = [ent for ent in doc.ents if taken.isdisjoint(range(ent.start, ent.end))]
             doc.set_ents([*others, *aspects], default="outside")
+            if not self.keep_tensor:
+                doc.tensor = np.zeros((0,), "float32")
 
     def _set_spans(
         self,
@@ -215,6 +218,7 @@ class Linker(TrainablePipe):
         "threshold": 0.25,
         "aspect_threshold": 0.6,
         "max_distance": 40,
+        "keep_tensor": False,
         "scorer": {"@scorers": "asqp.quad_scorer.v1"},
     },
     default_score_weights={"asqp_f": 0.5, "asqp_p": None, "asqp_r": None},
@@ -226,11 +230,13 @@ def make_linker(
     threshold: float,
     aspect_threshold: float,
     max_distance: int,
+    keep_tensor: bool,
     scorer: Callable | None,
 ) -> Linker:
     """threshold: The lowest score of a quad.
     aspect_threshold: The lowest confidence of a span that is kept though in no quad.
     max_distance: The most tokens between the starts of an aspect and its opinion.
+    keep_tensor: Leave the encoder's vectors on the Doc, at 1.5 kB or more a token.
     """
     return Linker(
         nlp.vocab,
@@ -239,5 +245,6 @@ def make_linker(
         threshold=threshold,
         aspect_threshold=aspect_threshold,
         max_distance=max_distance,
+        keep_tensor=keep_tensor,
         scorer=scorer,
     )

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import spacy
 from spacy.language import Language
 from spacy.util import load_model_from_config
@@ -19,7 +20,7 @@ ENCODER = "encoder"
 _CALIBRATION = 16  # Texts.
 
 
-def export_pipeline(nlp: Language, texts: list[str]) -> Language:
+def export_pipeline(nlp: Language, texts: list[str], blockwise: bool = False) -> Language:
     """The same pipeline with an int8 encoder, calibrated on `texts`. It spoils `nlp`."""
     trained = nlp.config.interpolate()
     config = Config({section: copy.deepcopy(trained[section]) for section in ("nlp", "components")})
@@ -32,23 +33,31 @@ def export_pipeline(nlp: Language, texts: list[str]) -> Language:
     shim = source.model.shims[0]
     docs = nlp.pipe(texts[:_CALIBRATION], disable=nlp.pipe_names[nlp.pipe_names.index(ENCODER) :])
     windows = [shim.splitter(doc).ids[0] for doc in docs]
-    target.model.shims[0].load(to_onnx(shim.transformer, windows), shim.splitter)
+    target.model.shims[0].load(to_onnx(shim.transformer, windows, blockwise), shim.splitter)
     target.model.set_dim("nO", source.model.get_dim("nO"))
     exported.meta["encoder"] = shim.settings["name"]
     return exported
 
 
 def export(model: Path, dev: Path, output: Path, max_loss: float = 0.01) -> None:
-    """Export MODEL to OUTPUT, unless that costs more than --max-loss of F1 on DEV."""
-    nlp, gold = spacy.load(model), read_reviews(dev)
-    predictions = [evaluation.predict(nlp, gold)]
-    exported = export_pipeline(nlp, [review.text for review in gold])
-    predictions.append(evaluation.predict(exported, gold))
-    for task in ("ate", "asqp"):
-        before, after = (scoring.prf(gold, found, task)["f"] for found in predictions)
-        print(f"{task} F1 on dev: {before:.4f} in torch, {after:.4f} exported")
-        if before - after > max_loss:
-            raise InputError(f"Export costs {before - after:.4f} of {task} F1, over {max_loss}.")
-    shutil.rmtree(output, ignore_errors=True)
-    output.parent.mkdir(parents=True, exist_ok=True)
-    exported.to_disk(output)
+    """Export MODEL to OUTPUT in the fastest int8 that costs at most --max-loss of F1 on DEV."""
+    gold = read_reviews(dev)
+
+    def f1(nlp: Language) -> np.ndarray:
+        found = evaluation.predict(nlp, gold)
+        return np.array([scoring.prf(gold, found, task)["f"] for task in ("ate", "asqp")])
+
+    for blockwise in (False, True):
+        nlp = spacy.load(model)
+        before = f1(nlp)
+        exported = export_pipeline(nlp, [review.text for review in gold], blockwise)
+        del nlp
+        after = f1(exported)
+        kind = "block-wise int8" if blockwise else "int8"
+        print(f"Aspect and quad F1 on dev: {before.round(4)} in torch, {after.round(4)} in {kind}")
+        if (loss := (before - after).max()) <= max_loss:
+            shutil.rmtree(output, ignore_errors=True)
+            output.parent.mkdir(parents=True, exist_ok=True)
+            exported.to_disk(output)
+            return
+    raise InputError(f"Export costs {loss:.4f} of F1 on dev, more than {max_loss}.")

@@ -10,6 +10,7 @@ import numpy as np
 import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
+from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 from onnxruntime.transformers.optimizer import optimize_model
 from torch import nn
 
@@ -106,17 +107,21 @@ def _smooth(transformer: Any, windows: list[np.ndarray]) -> None:
 
 
 @torch.no_grad()
-def to_onnx(transformer: Any, windows: list[np.ndarray]) -> bytes:
-    """The graph, calibrated on `windows`. The transformer is of no further use afterwards."""
+def to_onnx(transformer: Any, windows: list[np.ndarray], blockwise: bool) -> bytes:
+    """The graph, calibrated on `windows`. The transformer is of no further use afterwards.
+
+    `blockwise` gives each 128 weights and inputs their own scale: it is closer, and slower.
+    """
     config = transformer.cpu().eval().config
     transformer.set_attn_implementation("eager")
-    _smooth(transformer, windows)
+    if not blockwise:
+        _smooth(transformer, windows)
     transformer.set_input_embeddings(_Int8Embedding(transformer.get_input_embeddings().weight))
     if config.model_type in ("bert", "roberta", "xlm-roberta"):
         for layer in transformer.encoder.layer:
             layer.attention.self = _FusedAttention(layer.attention.self)
 
-    logging.getLogger().setLevel(logging.ERROR)  # The quantizer's advice is for other models.
+    logging.disable(logging.WARNING)  # The quantizers' advice is for other models.
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
         warnings.simplefilter("ignore")
         path = Path(folder, "encoder.onnx")
@@ -134,6 +139,10 @@ def to_onnx(transformer: Any, windows: list[np.ndarray]) -> bytes:
         fused = optimize_model(str(path), "bert", heads, width, opt_level=0).model
         if all(opset.domain != "com.microsoft" for opset in fused.opset_import):
             fused.opset_import.append(onnx.helper.make_opsetid("com.microsoft", 1))
+        if blockwise:
+            blocks = MatMulNBitsQuantizer(fused, bits=8, is_symmetric=True, accuracy_level=4)
+            blocks.process()
+            return bytes(blocks.model.model.SerializeToString())
         quantize_dynamic(
             fused,
             path,

@@ -1,0 +1,3 @@
+from asqp.cli import main
+
+main()

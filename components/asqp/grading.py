@@ -1,0 +1,67 @@
+"""`asqp evaluate`: a model or a file of predictions against a gold file."""
+
+import json
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from asqp import evaluation
+from asqp.errors import InputError
+from asqp.records import load_model
+from asqp.report.terminal import printable
+from asqp.schema import QuadRecord, Review
+from asqp.task_files import read_annotated
+
+
+def _aligned(gold: list[Review], path: Path) -> list[Review]:
+    """The predictions for each gold review, found by id or else by text."""
+    found, _ = read_annotated(path)
+    by_id, by_text = {(r.id, r.text): r for r in found}, {r.text: r for r in found}
+    for review in gold:
+        if review.text not in by_text:
+            raise InputError(f"{path} has no review with the text of {review.id}.")
+    return [by_id.get((review.id, review.text)) or by_text[review.text] for review in gold]
+
+
+def _described(review: Review, quad: QuadRecord | None) -> dict[str, Any] | None:
+    if quad is None:
+        return None
+    spans = {"aspect": quad.aspect, "opinion": quad.opinion}
+    texts = {k: {"text": review.text[a:b], "start": a, "end": b} for k, (a, b) in spans.items()}
+    return quad._asdict() | texts
+
+
+def grade(gold_path: Path, model: str, predictions: Path | None, output: Path | None) -> None:
+    """Print the scores and a few errors of each kind. `output` gets all of both, as JSON."""
+    if output and output.exists() and any(p and output.samefile(p) for p in (gold_path, predictions)):
+        raise InputError(f"{output} is an input, and is never overwritten.")
+    gold, tasks = read_annotated(gold_path)
+    if not gold:
+        raise InputError(f"{gold_path} has no reviews.")
+    if predictions:
+        found = answers = _aligned(gold, predictions)
+    else:
+        answers = evaluation.predict_given_aspects(load_model(model), gold)
+        found = evaluation.predict(load_model(model), gold) if "asqp" in tasks else answers
+    scores = evaluation.score(gold, found, answers, tasks)
+    print(evaluation.format_scores(scores))
+    if gold_path.suffix.lower() != ".json":
+        print("This layout gives opinions no offsets: for OTE and ASQP, go by strings.")
+
+    errors = list(evaluation.errors(gold, found)) if "asqp" in tasks else []
+    counts = Counter(error.kind for error in errors)
+    for kind in filter(counts.get, evaluation.ERROR_KINDS):
+        print(f"\n{kind}: {counts[kind]}")
+        for review, _, *quads in [error for error in errors if error.kind == kind][:3]:
+            sides = [
+                f"({review.text[slice(*q.aspect)]}, {review.text[slice(*q.opinion)]}, {q.category}, {q.polarity})" if q else "nothing"
+                for q in quads
+            ]
+            print(printable(f"  {review.id}: gold {sides[0]}, predicted {sides[1]}"))
+    if output:
+        listed = [
+            {"id": r.id, "kind": kind, "gold": _described(r, a), "predicted": _described(r, b)}
+            for r, kind, a, b in errors
+        ]
+        document = json.dumps({**scores, "errors": listed}, indent=2, ensure_ascii=False)
+        output.write_text(document + "\n", encoding="utf-8")

@@ -1,0 +1,1 @@
+"""Runs of `asqp analyze`: reading rows, sharing out the work, and resuming."""

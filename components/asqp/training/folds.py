@@ -1,0 +1,86 @@
+"""Cross-validate any config, and apply its best fold to the test split."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import spacy
+import typer
+from spacy.language import Language
+from spacy.training import Example
+
+from asqp import annotations, scoring
+from asqp.schema import Review
+from asqp.training import exhibits
+from asqp.training.corpus import bucket, read_reviews, write_reviews
+from asqp.training.measure import write_metrics
+from asqp.training.tags import score_tags
+
+
+def split_folds(reviews: list[Review], folds: int) -> list[tuple[list[Review], list[Review]]]:
+    """(training, validation) for each fold. Reviews with the same text stay together."""
+    texts = sorted({review.text for review in reviews}, key=lambda text: bucket(text, 2**256))
+    fold_of = {text: i % folds for i, text in enumerate(texts)}
+    return [
+        ([r for r in reviews if fold_of[r.text] != i], [r for r in reviews if fold_of[r.text] == i])
+        for i in range(folds)
+    ]
+
+
+def _apply(nlp: Language, gold: list[Review]) -> tuple[list[Example], dict[str, Any]]:
+    docs = list(nlp.pipe(review.text for review in gold))
+    references = [annotations.annotate(nlp.make_doc(review.text), review) for review in gold]
+    examples = [Example(doc, reference) for doc, reference in zip(docs, references, strict=True)]
+    found = list(map(annotations.to_review, docs))
+    scores = {task: scoring.score_task(gold, found, task) for task in ("ate", "asqp")}
+    return examples, {**scores, "tags": score_tags(examples)}
+
+
+def cross_validate(
+    config: Path,
+    corpus: Path,
+    output: Path,
+    overrides: Annotated[list[str] | None, typer.Argument(help="For spacy train, after --.")] = None,
+    folds: int = 3,
+    lang: str = "pt",
+) -> None:
+    """Train CONFIG on folds of CORPUS' train and dev splits, and write the results to OUTPUT.
+
+    The fold with the best macro-F1 over tags is applied to the test split. A rerun with the same
+    settings keeps the folds that are done.
+    """
+    reviews = read_reviews(corpus / "train.spacy", corpus / "dev.spacy")
+    identity = [config.read_text(encoding="utf-8"), overrides, folds, bucket(repr([(r.text, r.quads) for r in reviews]), 2**50)]
+    results = []
+    for number, (training, validation) in enumerate(split_folds(reviews, folds), 1):
+        folder = output / f"fold{number}"
+        done = folder / "scores.json"
+        if not done.exists() or json.loads(done.read_bytes())["identity"] != identity:
+            command = [sys.executable, "-m", "spacy", "train", str(config), "--output", str(folder)]
+            for name, part in [("train", training), ("dev", validation)]:
+                write_reviews(part, folder / f"{name}.spacy", lang)
+                command += [f"--paths.{name}", str(folder / f"{name}.spacy")]
+            if subprocess.run([*command, "--nlp.lang", lang, *(overrides or [])]).returncode:
+                sys.exit(1)
+            shutil.rmtree(folder / "model-last")
+            _, scores = _apply(spacy.load(folder / "model-best"), validation)
+            write_metrics(done, {"identity": identity, "scores": scores})
+        results.append(json.loads(done.read_bytes())["scores"])
+
+    best = 1 + max(range(folds), key=lambda i: results[i]["tags"]["macro_f"])
+    nlp = spacy.load(output / f"fold{best}" / "model-best")
+    examples, test = _apply(nlp, read_reviews(corpus / "test.spacy"))
+    write_metrics(output / "scores.json", {"folds": results, "best_fold": best, "test": test})
+    exhibits.plot_confusion(test["tags"], output / "confusion.png")
+    exhibits.plot_distributions(reviews, output / "distributions.png")
+    exhibits.write_predictions(examples, output / "predictions.xlsx")
+    named = {f"fold {i}": scores for i, scores in enumerate(results, 1)}
+    for name, scores in (named | {f"test (fold {best})": test}).items():
+        tags = scores["tags"]
+        print(
+            f"{name}: accuracy {tags['accuracy']:.3f}, tag macro-F1 {tags['macro_f']:.3f}, "
+            f"aspect F1 {scores['ate']['f']:.3f}, quad F1 {scores['asqp']['f']:.3f}"
+        )

@@ -1,0 +1,6 @@
+"""Cross-validate a config: `python scripts/folds.py --help`."""
+
+from asqp.training.commands import run
+from asqp.training.folds import cross_validate
+
+run(cross_validate)
