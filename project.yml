@@ -30,6 +30,10 @@ vars:
   ratings_group: "place"
   ratings_settings: "configs/classifier.json"
 
+  # Overrides for `spacy train` in `paper` and `cross-validate`.
+  fold_options: ""
+
+  second_seed: 0
   student: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
   # The Rest-Mex organisers' files, of 2022 or 2023.
@@ -44,8 +48,9 @@ workflows:
         evaluate-classifier, package]
   build: [convert, train, export, train-classifier, assemble, evaluate, evaluate-classifier, package]
   extractor: [convert, train, export, assemble-extractor, evaluate, package]
-  compact: [fetch-booking, pool, teach, student, distil, export-compact, evaluate-compact,
-            install-compact]
+  compact: [fetch-booking, pool, second-teacher, teach, student, distil, export-compact,
+            evaluate-compact, install-compact]
+  paper: [fetch-quads, convert, paper-folds]
   restmex: [search-restmex, evaluate-restmex]
 
 commands:
@@ -156,6 +161,109 @@ commands:
         assets/booking/hoteis-portugal.xlsx corpus/compact/pool.jsonl
     deps: ["corpus/${vars.name}/train.spacy", assets/minas, assets/booking]
     outputs: [corpus/compact/pool.jsonl]
+
+  - name: second-teacher
+    help: "Train and export the full pipeline again, from another seed"
+    script:
+      - >-
+        python -m spacy train ${vars.config} --output training/second/torch --gpu-id ${vars.gpu}
+        --system.seed ${vars.second_seed} --paths.encoder '${vars.encoder}'
+        --paths.train corpus/${vars.name}/train.spacy --paths.dev corpus/${vars.name}/dev.spacy
+      - >-
+        python scripts/encoder.py export training/second/torch/model-last
+        corpus/${vars.name}/dev.spacy training/second/onnx --max-loss 0.02
+    deps: ["${vars.config}", "corpus/${vars.name}"]
+    outputs: [training/second/onnx]
+
+  - name: teach
+    help: "Have each teacher label half of the texts"
+    script:
+      - >-
+        python scripts/pipeline.py teach training/second/onnx corpus/compact/pool.jsonl
+        corpus/compact/taught1.spacy --part 1 --of 2
+      - >-
+        python scripts/pipeline.py teach training/${vars.name}/onnx corpus/compact/pool.jsonl
+        corpus/compact/taught2.spacy --part 2 --of 2
+    deps: ["training/${vars.name}/onnx", training/second/onnx, corpus/compact/pool.jsonl]
+    outputs: [corpus/compact/taught1.spacy, corpus/compact/taught2.spacy]
+
+  - name: student
+    help: "Cut the small encoder down to four layers and a Portuguese vocabulary"
+    script:
+      - "python scripts/encoder.py make-student '${vars.student}' corpus/compact/pool.jsonl training/compact/student"
+    deps: [corpus/compact/pool.jsonl]
+    outputs: [training/compact/student]
+
+  - name: distil
+    help: "Train the student on the teachers' labels and the gold training split"
+    script:
+      - >-
+        python -m spacy train configs/compact.cfg --output training/compact/torch --gpu-id ${vars.gpu}
+        --paths.dev corpus/${vars.name}/dev.spacy --paths.train
+        corpus/compact/taught1.spacy,corpus/compact/taught2.spacy,corpus/${vars.name}/train.spacy,corpus/${vars.name}/train.spacy
+    deps: [configs/compact.cfg, training/compact/student, corpus/compact/taught1.spacy,
+           corpus/compact/taught2.spacy]
+    outputs: [training/compact/torch/model-last]
+
+  - name: export-compact
+    help: "Export the student, and join it with the classifier"
+    script:
+      - >-
+        python scripts/encoder.py export training/compact/torch/model-last
+        corpus/${vars.name}/dev.spacy training/compact/onnx --max-loss ${vars.export_loss}
+      - >-
+        python scripts/pipeline.py assemble training/compact/onnx training/compact/pipeline
+        --classifier training/classifier --encoder '${vars.student}'
+    deps: [training/compact/torch/model-last, training/classifier]
+    outputs: [training/compact/pipeline]
+
+  - name: evaluate-compact
+    help: "Score the compact model on the test split"
+    script:
+      - >-
+        python scripts/pipeline.py evaluate training/compact/pipeline corpus/${vars.name}/test.spacy
+        metrics/compact.json
+    deps: [training/compact/pipeline, "corpus/${vars.name}/test.spacy"]
+    outputs: [metrics/compact.json]
+
+  - name: install-compact
+    help: "Put the compact model and its card in components/pt_asqp_ate"
+    script:
+      - >-
+        python scripts/pipeline.py install training/compact/pipeline metrics/compact.json
+        metrics/classifier.json '${vars.encoder}'
+    deps: [training/compact/pipeline, metrics/compact.json, metrics/classifier.json]
+
+  - name: fetch-quads
+    help: "Download the quad corpus alone"
+    script:
+      - "python scripts/data.py fetch configs/assets.toml assets asqp-pt --local '${vars.local_assets}'"
+
+  - name: paper-folds
+    help: "Run the VerbaNexAI recipe in three folds; the results are in training/paper"
+    script:
+      - >-
+        python scripts/folds.py configs/paper.cfg corpus/${vars.name} training/paper --
+        --paths.encoder '${vars.encoder}' --gpu-id ${vars.gpu} ${vars.fold_options}
+    deps: [configs/paper.cfg, "corpus/${vars.name}"]
+    outputs: [training/paper/scores.json]
+
+  - name: cross-validate
+    help: "Cross-validate `config` on train and dev; the results are in training/folds"
+    script:
+      - >-
+        python scripts/folds.py ${vars.config} corpus/${vars.name} training/folds --lang ${vars.lang}
+        -- --paths.encoder '${vars.encoder}' --gpu-id ${vars.gpu} ${vars.fold_options}
+    deps: ["${vars.config}", "corpus/${vars.name}"]
+    outputs: [training/folds/scores.json]
+
+  - name: benchmark
+    help: "Time the shipped model and the one that `all` built beside their peers"
+    script:
+      - >-
+        python scripts/benchmark_pipelines.py corpus/${vars.name} training/${vars.name}/pipeline
+        corpus/minas/train.csv '${vars.encoder}'
+    deps: ["corpus/${vars.name}", "training/${vars.name}/pipeline", corpus/minas]
 
   - name: normalizer
     help: "Score the normaliser on the Enelvo corpus"

@@ -11,7 +11,15 @@ ROOT = Path(__file__).parent
 META = json.loads(META_PATH.read_text(encoding="utf-8"))
 MODEL = META_PATH.parent.name
 
-FACTORIES = ["normalizer", "encoder", "extractor", "chunk_filter", "linker", "classifier", "cleaner"]
+FACTORIES = [
+    "normalizer",
+    "encoder",
+    "extractor",
+    "chunk_filter",
+    "linker",
+    "classifier",
+    "cleaner",
+]
 TRAIN = [
     "build>=1.2",
     "matplotlib>=3.9",

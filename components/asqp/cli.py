@@ -1,6 +1,5 @@
 """The `asqp` command. Each subcommand imports its own work, so that `--help` is instant."""
 
-import os
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from asqp.errors import InputError
+from asqp.errors import InputError, run_app
 
 app = typer.Typer(
     help="Find what Portuguese tourism reviews praise and criticise.",
@@ -31,7 +30,9 @@ class DateOrder(StrEnum):
 
 
 Model = Annotated[str, Option(help="A pipeline's package name or folder.")]
-Language = Annotated[Wording, Option(help="Of the report and workbook; it sets CSV's separator too.")]
+Language = Annotated[
+    Wording, Option(help="Of the report and workbook; it sets CSV's separator too.")
+]
 DateColumn = Annotated[str | None, Option(help="For the trend. Found by its usual names.")]
 GroupColumn = Annotated[str | None, Option(help="To compare by, such as the hotel.")]
 Order = Annotated[DateOrder | None, Option(help="How to read 01/02/2025, if no date settles it.")]
@@ -48,7 +49,9 @@ def analyze(
         Path | None, Option("--output", "-o", help=f"{_OUTPUT} Default: JSON Lines in a pipe.")
     ] = None,
     text: Annotated[str | None, Option(help="Analyse this one review.")] = None,
-    text_column: Annotated[list[str] | None, Option(help="A column to analyse. Repeatable.")] = None,
+    text_column: Annotated[
+        list[str] | None, Option(help="A column to analyse. Repeatable.")
+    ] = None,
     input_format: Annotated[
         str | None, Option(help="In place of the file's ending. Standard input is txt by default.")
     ] = None,
@@ -105,7 +108,9 @@ def evaluate(
     gold: Annotated[Path, Argument(help="ASQP-PT or OpeNER JSON, or one of the task's CSVs.")],
     model: Model = "pt_asqp_ate",
     predictions: Annotated[Path | None, Option(help="Score this file, not a model.")] = None,
-    output: Annotated[Path | None, Option("--output", "-o", help="All scores and errors, as JSON.")] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="All scores and errors, as JSON.")
+    ] = None,
 ) -> None:
     """Score ATE, OTE, ACD and ASQP against gold, and list the errors by kind."""
     from asqp.grading import grade
@@ -139,11 +144,4 @@ def search(
 
 
 def main() -> None:
-    try:
-        status = app(standalone_mode=True)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 1
-    except (InputError, OSError, MemoryError) as error:
-        status = f"Error: {' '.join(str(error).split()) or 'out of memory'}"
-    sys.exit(status)
+    run_app(app)

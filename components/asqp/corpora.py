@@ -63,7 +63,9 @@ def _opener_review(key: str, record: dict[str, Any]) -> Review:
     return Review(key, text, quads, opinions=lone)
 
 
-def parse_records(path: Path, records: Iterable[tuple[str, Any]], parse: Callable) -> Iterator[Review]:
+def parse_records(
+    path: Path, records: Iterable[tuple[str, Any]], parse: Callable
+) -> Iterator[Review]:
     for key, record in records:
         try:
             yield parse(key, record)

@@ -35,7 +35,10 @@ def predict_given_aspects(nlp: Language, gold: Sequence[Review]) -> list[Review]
 
 
 def score(
-    gold: Sequence[Review], predicted: Sequence[Review], answers: Sequence[Review], tasks: Sequence[str] = scoring.TASKS
+    gold: Sequence[Review],
+    predicted: Sequence[Review],
+    answers: Sequence[Review],
+    tasks: Sequence[str] = scoring.TASKS,
 ) -> dict[str, Any]:
     """Scores by way of matching, then by subtask. `answers` are for OTE and ACD."""
     sources = {"ate": predicted, "ote": answers, "acd": answers, "asqp": predicted}

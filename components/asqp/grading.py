@@ -31,9 +31,20 @@ def _described(review: Review, quad: QuadRecord | None) -> dict[str, Any] | None
     return quad._asdict() | texts
 
 
+def _in_words(review: Review, quad: QuadRecord | None) -> str:
+    if quad is None:
+        return "nothing"
+    aspect, opinion = (review.text[start:end] for start, end in (quad.aspect, quad.opinion))
+    return f"({aspect}, {opinion}, {quad.category}, {quad.polarity})"
+
+
 def grade(gold_path: Path, model: str, predictions: Path | None, output: Path | None) -> None:
     """Print the scores and a few errors of each kind. `output` gets all of both, as JSON."""
-    if output and output.exists() and any(p and output.samefile(p) for p in (gold_path, predictions)):
+    if (
+        output
+        and output.exists()
+        and any(p and output.samefile(p) for p in (gold_path, predictions))
+    ):
         raise InputError(f"{output} is an input, and is never overwritten.")
     gold, tasks = read_annotated(gold_path)
     if not gold:
@@ -53,11 +64,8 @@ def grade(gold_path: Path, model: str, predictions: Path | None, output: Path | 
     for kind in filter(counts.get, evaluation.ERROR_KINDS):
         print(f"\n{kind}: {counts[kind]}")
         for review, _, *quads in [error for error in errors if error.kind == kind][:3]:
-            sides = [
-                f"({review.text[slice(*q.aspect)]}, {review.text[slice(*q.opinion)]}, {q.category}, {q.polarity})" if q else "nothing"
-                for q in quads
-            ]
-            print(printable(f"  {review.id}: gold {sides[0]}, predicted {sides[1]}"))
+            expected, given = (_in_words(review, quad) for quad in quads)
+            print(printable(f"  {review.id}: gold {expected}, predicted {given}"))
     if output:
         listed = [
             {"id": r.id, "kind": kind, "gold": _described(r, a), "predicted": _described(r, b)}

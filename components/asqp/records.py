@@ -120,8 +120,12 @@ def _analyze(nlp: Language, tasks: Sequence[Task]) -> list[Record]:
             for task, found, row in zip(tasks, statuses, cells, strict=True)
         ]
         # A row is rated as a whole, and not by its last column.
-        wholes = [("\n".join(row), r) for row, r in zip(cells, records, strict=True) if len(row) > 1]
-        others = [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory != "asqp_classifier"]
+        wholes = [
+            ("\n".join(row), r) for row, r in zip(cells, records, strict=True) if len(row) > 1
+        ]
+        others = [
+            name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory != "asqp_classifier"
+        ]
         rated = nlp.pipe((text[: nlp.max_length] for text, _ in wholes), disable=others)
         for doc, (_, record) in zip(rated, wholes, strict=True):
             record["labels"] = annotations.get_labels(doc)

@@ -38,7 +38,9 @@ def _quads(key: str, row: dict[str, Any]) -> Review:
 def _answers(key: str, row: dict[str, Any]) -> Review:
     text, category = row["text"], row["target aspect category"]
     aspect = _aspect(text, ast.literal_eval(row["aspect"]))
-    opinions = [_opinion(text, words, aspect) for words in ast.literal_eval(row["target opinion terms"])]
+    opinions = [
+        _opinion(text, words, aspect) for words in ast.literal_eval(row["target opinion terms"])
+    ]
     quads = [QuadRecord(aspect, opinion, category, "") for opinion in opinions]
     return Review(key, text, quads, {aspect: category})
 
@@ -59,4 +61,6 @@ def read_annotated(path: Path) -> tuple[list[Review], tuple[str, ...]]:
         return list(parse_records(path, rows, _quads)), TASKS
     if "target opinion terms" in names:
         return list(parse_records(path, rows, _answers)), ("ote", "acd")
-    raise InputError(f"{path} has no target_quadruples or target_opinion_terms. {listing(table.columns)}")
+    raise InputError(
+        f"{path} has no target_quadruples or target_opinion_terms. {listing(table.columns)}"
+    )

@@ -34,12 +34,15 @@ class Job:
         return all(path != STANDARD_STREAM and path.is_file() for path in self.inputs)
 
     def identity(self) -> Any:
-        """What the records depend on, or None for a pipe, which may not give the same rows again."""
+        """What the records depend on, or None for a pipe, which may not repeat its rows."""
         if not self.repeatable():
             return None
         model = get_package_path(self.model) if is_package(self.model) else Path(self.model)
         weights = sorted(p for p in model.rglob("*") if p.is_file() and p.suffix != ".pyc")
-        files = [(str(p.resolve()), p.stat().st_size, p.stat().st_mtime_ns) for p in [*self.inputs, *weights]]
+        files = [
+            (str(p.resolve()), p.stat().st_size, p.stat().st_mtime_ns)
+            for p in [*self.inputs, *weights]
+        ]
         return [asqp.__version__, self.model, files, list(self.text_columns), self.input_format]
 
     def tasks(self, layout: Layout) -> Iterator[Task]:

@@ -18,7 +18,9 @@ from asqp.records import Record, Task, analyze_batch
 Batches = Iterable[list[Task]]
 
 
-def _in_order(submit: Callable, work: Batches, workers: Callable[[], int]) -> Iterator[list[Record]]:
+def _in_order(
+    submit: Callable, work: Batches, workers: Callable[[], int]
+) -> Iterator[list[Record]]:
     """Keep each worker two batches ahead, and no more, so that memory stays flat."""
     pending: deque[Any] = deque()
     for batch in work:
@@ -68,7 +70,9 @@ def _on_cluster(model: str, work: Batches, address: str) -> Iterator[list[Record
             raise InputError(f"One batch keeps killing the cluster's workers: {error}") from error
 
 
-def run_batches(model: str, work: Batches, jobs: int, cluster: str | None) -> Iterator[list[Record]]:
+def run_batches(
+    model: str, work: Batches, jobs: int, cluster: str | None
+) -> Iterator[list[Record]]:
     """`jobs` = 0 is one process for each usable CPU. With 1, the encoder still uses them all."""
     if cluster:
         return _on_cluster(model, work, cluster)

@@ -100,7 +100,9 @@ class Hasher:
     def __init__(self, stream: Stream) -> None:
         self.stream, size = stream, len(stream.codes)
         powers = np.cumprod(np.full(size, _BASE, np.uint64))
-        self.inverses = np.cumprod(np.full(size, pow(_BASE, -1, 2**64), np.uint64)) * np.uint64(_BASE)
+        self.inverses = np.cumprod(np.full(size, pow(_BASE, -1, 2**64), np.uint64)) * np.uint64(
+            _BASE
+        )
         self.sums = np.append(np.uint64(0), np.cumsum((stream.codes + np.uint64(1)) * powers))
 
     def keys(self, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
@@ -132,7 +134,9 @@ class Vocabulary:
         bits = len(keys).bit_length() + 2
         self.shift = np.uint64(64 - bits)
         self.keys = np.append(keys, np.uint64(2**64 - 1))
-        self.index = np.searchsorted(keys, np.arange(2**bits, dtype=np.uint64) << self.shift).astype(np.int32)
+        self.index = np.searchsorted(
+            keys, np.arange(2**bits, dtype=np.uint64) << self.shift
+        ).astype(np.int32)
 
     def find(self, keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Which of `keys` are known, and their columns."""

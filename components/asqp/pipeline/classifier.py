@@ -67,7 +67,9 @@ class Classifier(Pipe):
         blocks = [block for target in targets.values() for block in target["blocks"]]
         arrays = {f"{key}{i}": block.pop(key) for i, block in enumerate(blocks) for key in _ARRAYS}
         buffer = io.BytesIO()
-        np.savez_compressed(buffer, json=np.array(json.dumps(targets)), allow_pickle=False, **arrays)
+        np.savez_compressed(
+            buffer, json=np.array(json.dumps(targets)), allow_pickle=False, **arrays
+        )
         return buffer.getvalue()
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Classifier":

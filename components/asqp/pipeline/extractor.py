@@ -64,7 +64,9 @@ class Extractor(TrainablePipe):
                     continue
                 found = decode_spans(probs[words, number], self.threshold)
                 label = NO_CATEGORY if role == ASPECTS else "opinion"
-                spans = [Span(doc, words[start], words[end - 1] + 1, label) for start, end, _ in found]
+                spans = [
+                    Span(doc, words[start], words[end - 1] + 1, label) for start, end, _ in found
+                ]
                 annotations.set_spans(doc, role, spans, [round(score, 4) for *_, score in found])
 
     def gold_tags(self, example: Example) -> np.ndarray:

@@ -89,7 +89,9 @@ class Linker(TrainablePipe):
         numbers = [i for links in results for i in range(len(links.opinions))]
         for (links, _), category in zip(owners, categories.argmax(axis=1).tolist(), strict=True):
             links.categories.append(self.cfg["categories"][category])
-        pairs = zip(batch.pairs.tolist(), linked.tolist(), polarities.argmax(1).tolist(), strict=True)
+        pairs = zip(
+            batch.pairs.tolist(), linked.tolist(), polarities.argmax(1).tolist(), strict=True
+        )
         for (aspect, opinion), link, polarity in pairs:
             links, i = owners[aspect]
             links.pairs.append((i, numbers[opinion], link, self.cfg["polarities"][polarity]))

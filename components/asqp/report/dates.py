@@ -9,7 +9,9 @@ from asqp.lexicon import strip_accents
 Month = tuple[int, int]
 
 # The first three letters in Portuguese, Spanish and English.
-_NAMES = "jan ene, fev feb, mar, abr apr, mai may, jun, jul, ago aug, set sep, out oct, nov, dez dic dec"
+_NAMES = (
+    "jan ene, fev feb, mar, abr apr, mai may, jun, jul, ago aug, set sep, out oct, nov, dez dic dec"
+)
 _MONTHS = {name: i for i, names in enumerate(_NAMES.split(","), 1) for name in names.split()}
 _YEAR_FIRST = re.compile(r"\b(\d{4})[-/.](\d\d?)(?!\d)|^(\d{4})(\d\d)\d\d$")
 _YEAR_LAST = re.compile(r"\b(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)\b")
@@ -19,8 +21,12 @@ _SERIAL = re.compile(r"([2-6]\d{4})(?:[.,]\d+)?")  # Excel's days since 1899-12-
 
 
 def day_order(values: Iterable[str]) -> str | None:
-    """"dmy" or "mdy" as the dates show it. None if some date reads both ways and none settles it."""
-    pairs = [(int(m[1]), int(m[2])) for v in values if not _YEAR_FIRST.search(v) and (m := _YEAR_LAST.search(v))]
+    """The order, dmy or mdy, or None if some date reads both ways and none settles it."""
+    pairs = [
+        (int(m[1]), int(m[2]))
+        for v in values
+        if not _YEAR_FIRST.search(v) and (m := _YEAR_LAST.search(v))
+    ]
     day_first, month_first = any(a > 12 >= b for a, b in pairs), any(b > 12 >= a for a, b in pairs)
     if day_first != month_first:
         return "dmy" if day_first else "mdy"

@@ -44,7 +44,9 @@ class _Group:
 class _Details:
     """What the page needs beyond the summary, gathered in one pass over the records."""
 
-    def __init__(self, terms: Iterable[str], date_column: str | None, group_column: str | None) -> None:
+    def __init__(
+        self, terms: Iterable[str], date_column: str | None, group_column: str | None
+    ) -> None:
         self.date_column, self.group_column = date_column, group_column
         self.terms = {term: number for number, term in enumerate(dict.fromkeys(terms))}
         #: For each term, (review, group, a bit for each tone) of the reviews with an opinion on it.
@@ -69,7 +71,9 @@ class _Details:
             if side == NEGATIVE:
                 group.complaints[term] += 1
             if term in self.terms:
-                spans = [finding[role][end] for role in ("aspect", "opinion") for end in ("start", "end")]
+                spans = [
+                    finding[role][end] for role in ("aspect", "opinion") for end in ("start", "end")
+                ]
                 marks.append([self.terms[term], _SIDES.index(side), *spans])
                 tones[self.terms[term]] |= 1 << _SIDES.index(side)
         for number, bits in tones.items():

@@ -57,11 +57,17 @@ class Summary:
             for finding in findings(record):
                 if finding["opinion"]:
                     side, term = tone(finding["polarity"]), finding["term"]
-                    for tally in (self.total, self.categories[finding["category"]], self.terms[term]):
+                    for tally in (
+                        self.total,
+                        self.categories[finding["category"]],
+                        self.terms[term],
+                    ):
                         tally[side] += 1
                     self.opinions[term, side][finding["opinion"]["text"].lower()] += 1
 
-    def context_columns(self, date: str | None = None, group: str | None = None) -> list[str | None]:
+    def context_columns(
+        self, date: str | None = None, group: str | None = None
+    ) -> list[str | None]:
         """The date column and the group column: those asked for, or those with a usual name."""
         names = list(self.sources)
         return [

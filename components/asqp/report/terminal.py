@@ -28,7 +28,13 @@ def show_record(record: Record) -> None:
         if opinion:
             text.stylize(colour, opinion["start"], opinion["end"])
         score = f"{finding['score']:.2f}" if opinion else ""
-        cells = aspect["text"], opinion.get("text", ""), finding["category"], finding.get("polarity", ""), score
+        cells = (
+            aspect["text"],
+            opinion.get("text", ""),
+            finding["category"],
+            finding.get("polarity", ""),
+            score,
+        )
         table.add_row(*(Text(printable(cell)) for cell in cells), style=colour if opinion else "")
     console.print(text, "", sep="\n")
     if table.rows:

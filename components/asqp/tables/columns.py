@@ -28,16 +28,34 @@ DISLIKED = _names(
     "review negative, negativo, comentario negativo, pontos negativos, avaliacao negativa, "
     "nao gostou, lo peor"
 )
-TITLE = _names("title, titulo, review title")
 # In order of preference.
-DATE = (
-    "data do comentario, data da avaliacao, data avaliacao, review date, published date, "
-    "publisheddate, fecha de la resena, fecha del comentario, data, date, fecha"
-).split(", ")
-GROUP = (
-    "hotel, hotel name, nome do hotel, estabelecimento, establecimiento, property, propriedade, "
-    "alojamento, pousada, restaurante, restaurant, place"
-).split(", ")
+DATE = [
+    "data do comentario",
+    "data da avaliacao",
+    "data avaliacao",
+    "review date",
+    "published date",
+    "publisheddate",
+    "fecha de la resena",
+    "fecha del comentario",
+    "data",
+    "date",
+    "fecha",
+]
+GROUP = [
+    "hotel",
+    "hotel name",
+    "nome do hotel",
+    "estabelecimento",
+    "establecimiento",
+    "property",
+    "propriedade",
+    "alojamento",
+    "pousada",
+    "restaurante",
+    "restaurant",
+    "place",
+]
 
 
 def simplify(name: str) -> str:

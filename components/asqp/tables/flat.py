@@ -53,7 +53,9 @@ class ReviewColumns:
     """The columns that describe a review, which are the same for all records of a run."""
 
     def __init__(self, summary: "Summary") -> None:
-        self.place = [key for key in ("file", "sheet", "row") if key in summary.keys or key == "row"]
+        self.place = [
+            key for key in ("file", "sheet", "row") if key in summary.keys or key == "row"
+        ]
         self.own = ["status", *(["error"] if "error" in summary.keys else []), "text"]
         self.labels, self.sources = list(summary.labels), list(summary.sources)
         self.names = [*self.place, *self.own, *(f"predicted_{name}" for name in self.labels)]

@@ -44,7 +44,15 @@ def _write(records: Iterable[Record], path: Path, layout: Layout, summary: Summa
     if kind == ".html":
         from asqp.report.html import write_html
 
-        write_html(records, path, summary, layout.language, layout.date_column, layout.group_column, layout.date_order)
+        write_html(
+            records,
+            path,
+            summary,
+            layout.language,
+            layout.date_column,
+            layout.group_column,
+            layout.date_order,
+        )
     elif kind == ".xlsx":
         from asqp.tables.workbook import write_workbook
 
@@ -60,7 +68,7 @@ def _write(records: Iterable[Record], path: Path, layout: Layout, summary: Summa
 
 
 def write_output(records: Iterable[Record], output: Path, layout: Layout) -> Summary:
-    """`records` are read more than once. An earlier `output` stays until the new one is complete."""
+    """`records` are read more than once. An old `output` stays until the new one is whole."""
     summary = Summary()
     summary.add(records)
     target = output.resolve()

@@ -20,7 +20,7 @@ from asqp.tables.table import MAX_CELL, Row, Table, from_grid, names_text, plain
 
 STANDARD_STREAM = Path("-")
 FORMATS = ("csv", "tsv", "xlsx", "json", "jsonl", "parquet", "txt")
-MAX_JSON = 200_000_000  # Bytes: unlike JSON Lines, a JSON document is read whole.
+MAX_JSON = 100_000_000  # Characters: unlike JSON Lines, a JSON document is read whole.
 MAX_WORKBOOK = 1_000_000_000  # Bytes, unpacked.
 MAX_SHARED_TEXT = 400_000_000  # Bytes: this part of a workbook is read whole.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
@@ -32,7 +32,10 @@ _NOT_TEXT = re.compile("[\ud800-\udfff]")
 def _text(stream: BinaryIO) -> io.TextIOWrapper:
     buffered = io.BufferedReader(stream, _SAMPLE_BYTES)  # type: ignore[type-var]
     found = chardet.detect(
-        buffered.peek(), max_bytes=_SAMPLE_BYTES, include_encodings=_ENCODINGS, no_match_encoding="utf-8"
+        buffered.peek(),
+        max_bytes=_SAMPLE_BYTES,
+        include_encodings=_ENCODINGS,
+        no_match_encoding="utf-8",
     )
     if found["encoding"] is None:
         raise InputError("This is not a text file. Is its ending right?")
@@ -82,7 +85,9 @@ def _json(stream: BinaryIO) -> Iterator[Row]:
         if data and all(isinstance(value, dict) for value in data.values()):
             return (_record({"id": key, **value}) for key, value in data.items())
         lists = [key for key, value in data.items() if isinstance(value, list) and value]
-        if len(lists) == 1 and not any(isinstance(data[k], str) and names_text([k], headings.TEXT) for k in data):
+        if len(lists) == 1 and not any(
+            isinstance(data[k], str) and names_text([k], headings.TEXT) for k in data
+        ):
             data = data[lists[0]]
     return map(_record, data if isinstance(data, list) else [data])
 
@@ -167,7 +172,9 @@ def _checked(path: Path, rows: Iterator[Row]) -> Iterator[Row]:
 
 
 @contextmanager
-def open_tables(path: Path, asked: Sequence[str] = (), kind: str | None = None) -> Iterator[list[Table]]:
+def open_tables(
+    path: Path, asked: Sequence[str] = (), kind: str | None = None
+) -> Iterator[list[Table]]:
     """The tables in a file, or in standard input for "-". `asked` are columns known to be there."""
     ending = "txt" if path == STANDARD_STREAM else path.suffix.lower().lstrip(".")
     kind = kind or {"ndjson": "jsonl", "xlsm": "xlsx"}.get(ending, ending)

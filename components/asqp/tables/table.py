@@ -80,7 +80,9 @@ def _column_names(header: Sequence[Any]) -> list[str]:
 def from_grid(grid: Iterable[Sequence[Any]], names: Collection[str], *, strict: bool) -> Table:
     """A table from rows of cells. With `strict`, a row longer than the header is an error."""
     lines = iter(grid)
-    top = list(islice((cells for cells in lines if filled(cells) or len(cells) == 1), HEADER_WITHIN))
+    top = list(
+        islice((cells for cells in lines if filled(cells) or len(cells) == 1), HEADER_WITHIN)
+    )
     if not top:
         return Table([], iter(()))
     at = find_header([() if isinstance(cells, BadLine) else cells for cells in top], names)

@@ -34,7 +34,9 @@ class _Sheet:
         self.sheet, self.row = self.book.file.add_worksheet(name), 0
         self.sheet.freeze_panes(1, 0)
         for column, title in enumerate(self.header):
-            self.sheet.set_column(column, column, _WIDTHS.get(title, min(max(len(title) + 4, 11), 30)))
+            self.sheet.set_column(
+                column, column, _WIDTHS.get(title, min(max(len(title) + 4, 11), 30))
+            )
         self.append(self.header, self.book.heading)
 
     def append(self, cells: Sequence[Any], style: Any = None) -> None:
@@ -64,7 +66,9 @@ class _Book:
 
     def _shortened(self, text: str) -> str:
         """Move a text that no cell can hold to its own sheet, in parts, and point to it."""
-        self.overflow = self.overflow or _Sheet(self, self.words["long_texts"], ["number", "part", "text"])
+        self.overflow = self.overflow or _Sheet(
+            self, self.words["long_texts"], ["number", "part", "text"]
+        )
         self.long_texts += 1
         for part, start in enumerate(range(0, len(text), _PART), 1):
             self.overflow.append([self.long_texts, part, text[start : start + _PART]])
@@ -104,7 +108,10 @@ def _summary(book: _Book, summary: Summary) -> None:
         return ", ".join(f"{word} ({n})" for word, n in summary.usual_opinions(term, polarity, 4))
 
     tables = [
-        [[words["status"], words["rows"]], *([words.name(s), summary.statuses[s]] for s in STATUSES)],
+        [
+            [words["status"], words["rows"]],
+            *([words.name(s), summary.statuses[s]] for s in STATUSES),
+        ],
         [
             [words["category"], *counts],
             *([words.name(name), *numbers(tally)] for name, tally in summary.ranked_categories()),
@@ -145,7 +152,9 @@ def write_workbook(records: Iterable[Record], path: Path, summary: Summary, lang
     book.close()
 
 
-def write_table(path: Path, name: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+def write_table(
+    path: Path, name: str, header: Sequence[str], rows: Iterable[Sequence[Any]]
+) -> None:
     book = _Book(path, Words("en"))
     sheet = _Sheet(book, name, header)
     for row in rows:

@@ -33,7 +33,9 @@ def write_csv(records: Iterable[Record], path: Path, summary: Summary, language:
     def safe(value: Any) -> Any:
         if isinstance(value, float):
             return str(value).replace(".", point)
-        is_formula = isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value)
+        is_formula = (
+            isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value)
+        )
         return f"'{value}" if is_formula else value
 
     columns, nothing = ReviewColumns(summary), [None] * len(FINDING_COLUMNS)
@@ -76,12 +78,16 @@ def write_parquet(records: Iterable[Record], path: Path, summary: Summary) -> No
         **({"error": text} if "error" in summary.keys else {}),
     }
     if column:
-        fields["columns"] = pa.list_(pa.struct({"name": text, "start": whole, "end": whole, "status": text}))
+        fields["columns"] = pa.list_(
+            pa.struct({"name": text, "start": whole, "end": whole, "status": text})
+        )
     mixed = [name for name, kinds in summary.sources.items() if arrow_type(kinds) is None]
     schema = pa.schema(fields, {JSON_COLUMNS: json.dumps(mixed)})
 
     def encoded(record: Record) -> Record:
-        values = {name: json.dumps(record["source"].get(name), ensure_ascii=False) for name in mixed}
+        values = {
+            name: json.dumps(record["source"].get(name), ensure_ascii=False) for name in mixed
+        }
         return {**record, "source": record["source"] | values}
 
     rows = map(encoded, records)
@@ -109,7 +115,10 @@ def write_asqp_json(records: Iterable[Record], path: Path) -> None:
     with path.open("w", encoding="utf-8") as file:
         file.write("{")
         for number, (key, record) in enumerate(zip(ids, records, strict=True)):
-            review = {"text": record["text"], "annotations": list(map(annotation, findings(record)))}
+            review = {
+                "text": record["text"],
+                "annotations": list(map(annotation, findings(record))),
+            }
             file.write(f"{',' if number else ''}\n{json.dumps(key)}: ")
             file.write(json.dumps(review, ensure_ascii=False))
         file.write("\n}\n")

@@ -46,7 +46,9 @@ def fetch(
             data = Path(local, name).read_bytes()
             if hashlib.sha256(data).hexdigest() != source["sha256"]:
                 print(f"{name}: the local copy differs from the public file")
-        elif target.exists() and hashlib.sha256(target.read_bytes()).hexdigest() == source["sha256"]:
+        elif (
+            target.exists() and hashlib.sha256(target.read_bytes()).hexdigest() == source["sha256"]
+        ):
             continue
         else:
             data = _download(name, source, host)

@@ -1,12 +1,11 @@
 """Run a library function as a project step."""
 
-import sys
 from collections.abc import Callable
 from typing import Any
 
 import typer
 
-from asqp.errors import InputError
+from asqp.errors import run_app
 
 
 def run(*steps: Callable[..., Any]) -> None:
@@ -14,7 +13,4 @@ def run(*steps: Callable[..., Any]) -> None:
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
     for step in steps:
         app.command()(step)
-    try:
-        app()
-    except (InputError, OSError) as error:
-        sys.exit(f"Error: {error}")
+    run_app(app)

@@ -41,8 +41,8 @@ def write_docs(docs: Iterable[Doc], path: Path) -> None:
     DocBin(attrs=["ORTH"], docs=docs).to_disk(path)
 
 
-def read_docs(nlp: Language, paths: Iterable[Path | str]) -> list[Doc]:
-    return [doc for path in paths for doc in DocBin().from_disk(path).get_docs(nlp.vocab)]
+def read_docs(nlp: Language, paths: Iterable[Path | str]) -> Iterator[Doc]:
+    return (doc for path in paths for doc in DocBin().from_disk(path).get_docs(nlp.vocab))
 
 
 def write_reviews(reviews: Iterable[Review], path: Path, lang: str) -> None:
@@ -81,15 +81,12 @@ def to_example(reference: Doc) -> Example:
 
 @registry.readers("asqp.Corpus.v1")
 def make_corpus(
-    paths: str, augmenter: Callable | None = None, shuffle: bool = False
+    paths: str, augmenter: Callable | None = None
 ) -> Callable[[Language], Iterator[Example]]:
     """Read `.spacy` files, given with commas between them. A file named twice counts twice."""
-    docs: list[Doc] = []
 
     def read(nlp: Language) -> Iterator[Example]:
-        if not docs:
-            docs.extend(read_docs(nlp, paths.split(",")))
-        for doc in random.sample(docs, len(docs)) if shuffle else docs:
+        for doc in read_docs(nlp, paths.split(",")):
             yield to_example(augmenter(doc) if augmenter else doc)
 
     return read

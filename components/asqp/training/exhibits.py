@@ -51,5 +51,7 @@ def write_predictions(examples: list[Example], path: Path) -> None:
             terms = [gold.text[start:end] for start, end in positions]
             cells += [aspect_tags(doc, annotated), terms, positions]
         rows.append([gold.id, gold.text, *(json.dumps(cell, ensure_ascii=False) for cell in cells)])
-    kinds = [f"{who}_{what}" for who in ("gold", "predicted") for what in ("tags", "terms", "positions")]
+    kinds = [
+        f"{who}_{what}" for who in ("gold", "predicted") for what in ("tags", "terms", "positions")
+    ]
     write_table(path, "predictions", ["id", "text", "tokens", *kinds], rows)

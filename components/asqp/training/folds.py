@@ -43,7 +43,9 @@ def cross_validate(
     config: Path,
     corpus: Path,
     output: Path,
-    overrides: Annotated[list[str] | None, typer.Argument(help="For spacy train, after --.")] = None,
+    overrides: Annotated[
+        list[str] | None, typer.Argument(help="For spacy train, after --.")
+    ] = None,
     folds: int = 3,
     lang: str = "pt",
 ) -> None:
@@ -53,7 +55,12 @@ def cross_validate(
     settings keeps the folds that are done.
     """
     reviews = read_reviews(corpus / "train.spacy", corpus / "dev.spacy")
-    identity = [config.read_text(encoding="utf-8"), overrides, folds, bucket(repr([(r.text, r.quads) for r in reviews]), 2**50)]
+    identity = [
+        config.read_text(encoding="utf-8"),
+        overrides,
+        folds,
+        bucket(repr([(r.text, r.quads) for r in reviews]), 2**50),
+    ]
     results = []
     for number, (training, validation) in enumerate(split_folds(reviews, folds), 1):
         folder = output / f"fold{number}"

@@ -41,4 +41,6 @@ def evaluate(model: Path, corpus: Path, output: Path) -> None:
         retyped[name] = scoring.prf(copies, evaluation.predict(nlp, copies), "asqp")["f"]
         print(f"ASQP F1, {name}: {retyped[name]:.3f}")
     by_score = evaluation.precision_by_score(gold, predicted, _THRESHOLDS)
-    write_metrics(output, {"reviews": len(gold), **scores, "retyped": retyped, "by_score": by_score})
+    write_metrics(
+        output, {"reviews": len(gold), **scores, "retyped": retyped, "by_score": by_score}
+    )

@@ -44,7 +44,9 @@ def _lists(clauses: list[str], count: int) -> Iterator[str]:
     """Short clauses, alone or as the items of a list."""
     for _ in range(count):
         items = random.choices(clauses, k=random.choice([1, 1, 2, 3, 4, 5]))
-        start, separator = random.choice([("- ", "\n- "), ("", "\n"), ("", ", "), ("", "; "), ("", " ")])
+        start, separator = random.choice(
+            [("- ", "\n- "), ("", "\n"), ("", ", "), ("", "; "), ("", " ")]
+        )
         yield start + separator.join(items)
 
 
@@ -55,7 +57,9 @@ def build_pool(gold: Path, minas: Path, booking: Path, output: Path, size: int =
     is_hotel = rated["type"] == "hotel"
     hotels, others = rated["text"][is_hotel].tolist(), rated[~is_hotel]
     # A guest house is "pousada" in Minas and "hotel" in the gold corpus: teach both.
-    hotels = [text.replace("a pousada", "o hotel") if i % 2 else text for i, text in enumerate(hotels)]
+    hotels = [
+        text.replace("a pousada", "o hotel") if i % 2 else text for i, text in enumerate(hotels)
+    ]
     sheet = pd.read_excel(booking, dtype=str)
     comments = sheet.filter(like="Comentário ").stack().dropna().unique()
     portuguese = [text for text in comments if not is_foreign(text, "pt")]

@@ -22,7 +22,9 @@ def _is_basic(piece: str) -> bool:
     return len(letter) == 1 and (ord(letter) < 0x250 or unicodedata.category(letter)[0] in "PS")
 
 
-def make_student(name: str, texts: Path, output: Path, layers: int = 4, pieces: int = 20_000) -> None:
+def make_student(
+    name: str, texts: Path, output: Path, layers: int = 4, pieces: int = 20_000
+) -> None:
     """Save the first --layers of encoder NAME, with the --pieces most used by TEXTS."""
     source = AutoTokenizer.from_pretrained(name)
     spec = json.loads(source.backend_tokenizer.to_str())
@@ -41,7 +43,9 @@ def make_student(name: str, texts: Path, output: Path, layers: int = 4, pieces: 
     new_id = {old: new for new, old in enumerate(kept)}
     spec["model"]["vocab"] = [vocabulary[i] for i in kept]
     spec["added_tokens"] = [
-        {**token, "id": new_id[token["id"]]} for token in spec["added_tokens"] if token["id"] in new_id
+        {**token, "id": new_id[token["id"]]}
+        for token in spec["added_tokens"]
+        if token["id"] in new_id
     ]
     tokenizer = PreTrainedTokenizerFast(tokenizer_object=Tokenizer.from_str(json.dumps(spec)))
 

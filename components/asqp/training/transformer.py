@@ -89,8 +89,9 @@ class TransformerShim(HFShim):
         mask = torch.arange(ids.shape[1]) < lengths[:, None]
         fast = is_train and self.settings["bfloat16"] and has_bfloat16(self.device)
         self.transformer.train(is_train)
-        with torch.set_grad_enabled(is_train), torch.autocast(
-            self.device.type, torch.bfloat16, enabled=fast
+        with (
+            torch.set_grad_enabled(is_train),
+            torch.autocast(self.device.type, torch.bfloat16, enabled=fast),
         ):
             output = self.transformer(ids.to(self.device), attention_mask=mask.to(self.device))
         rows = output.last_hidden_state.float().unbind()

@@ -53,7 +53,9 @@ class Counts:
             rows = owners[fits]
             bounds = np.append(np.flatnonzero(differs[fits]), len(rows)).astype(np.int32)
             shape = len(texts), len(bounds) - 1
-            matrices.append(sparse.csc_matrix((np.ones(len(rows), np.float32), rows, bounds), shape))
+            matrices.append(
+                sparse.csc_matrix((np.ones(len(rows), np.float32), rows, bounds), shape)
+            )
             matrices[-1].sum_duplicates()
             firsts.append(np.flatnonzero(differs & fits))
         first = np.concatenate(firsts)
@@ -95,4 +97,7 @@ class Counts:
             smooth_idf=features.smooth_idf,
             sublinear_tf=features.sublinear_tf,
         )
-        return transformer.fit(counts[self.training[fold]]).transform(counts, copy=False) * features.weight
+        return (
+            transformer.fit(counts[self.training[fold]]).transform(counts, copy=False)
+            * features.weight
+        )

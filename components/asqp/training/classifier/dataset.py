@@ -49,7 +49,9 @@ class Dataset:
         if self.groups and len(set(self.groups)) < FOLDS:
             raise InputError(f"There are too few groups for {FOLDS} folds.")
         splitter = StratifiedGroupKFold if self.groups else StratifiedKFold
-        folds = list(splitter(FOLDS, shuffle=True, random_state=0).split(labels, labels, self.groups))
+        folds = list(
+            splitter(FOLDS, shuffle=True, random_state=0).split(labels, labels, self.groups)
+        )
         for train, _ in folds:
             for absent in set(counts) - {labels[i] for i in train}:
                 raise InputError(f"The class {absent!r} of {target!r} is in too few groups.")

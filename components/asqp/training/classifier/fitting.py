@@ -30,7 +30,9 @@ def vectorizer(features: Features, lang: str) -> TfidfVectorizer:
     return TfidfVectorizer(**{**settings, "stop_words": stop})
 
 
-def fit_svms(X: sparse.csr_matrix, y: np.ndarray, method: str, ordered: bool) -> tuple[np.ndarray, np.ndarray]:
+def fit_svms(
+    X: sparse.csr_matrix, y: np.ndarray, method: str, ordered: bool
+) -> tuple[np.ndarray, np.ndarray]:
     """Coefficients (a column for each SVM) and intercepts, for classes numbered from 0."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
@@ -73,7 +75,12 @@ def fit_head(margins: np.ndarray, y: np.ndarray, intercepts: np.ndarray, method:
 
 
 def fit_model(
-    X: sparse.csr_matrix, y: np.ndarray, folds: Sequence[Fold], method: str, ordered: bool, jobs: int
+    X: sparse.csr_matrix,
+    y: np.ndarray,
+    folds: Sequence[Fold],
+    method: str,
+    ordered: bool,
+    jobs: int,
 ) -> tuple[np.ndarray, Head]:
     """The SVMs' coefficients on all rows, and a head fitted to their margins on held-out rows."""
     *parts, (coefficients, intercepts) = Parallel(jobs)(
@@ -86,7 +93,9 @@ def fit_model(
     return coefficients, fit_head(margins, y, intercepts, method)
 
 
-def _fit_block(features: Features, texts: list[str], lang: str) -> tuple[sparse.csr_matrix, np.ndarray, np.ndarray]:
+def _fit_block(
+    features: Features, texts: list[str], lang: str
+) -> tuple[sparse.csr_matrix, np.ndarray, np.ndarray]:
     model = vectorizer(features, lang)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Your stop_words")  # Some have one letter.

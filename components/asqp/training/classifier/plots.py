@@ -20,10 +20,16 @@ def plot_search(trials: pd.DataFrame, folder: Path) -> None:
     first, second = (trials[trials["stage"] == stage] for stage in (1, 2))
     figures = {
         name: Figure(size, layout="constrained")
-        for name, size in [("setting", (13, 4)), ("ngram_range", (13, 9)), ("feature_count", (11, 4))]
+        for name, size in [
+            ("setting", (13, 4)),
+            ("ngram_range", (13, 9)),
+            ("feature_count", (11, 4)),
+        ]
     }
     names = ["analyzer", *STAGE_1]
-    for axes, name in zip(figures["setting"].subplots(1, len(names), sharey=True), names, strict=True):
+    for axes, name in zip(
+        figures["setting"].subplots(1, len(names), sharey=True), names, strict=True
+    ):
         _boxes(axes, first, name, name)
     units = list(first.groupby("analyzer"))
     for axes, (unit, rows) in zip(figures["ngram_range"].subplots(len(units)), units, strict=True):

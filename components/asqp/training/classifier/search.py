@@ -35,7 +35,9 @@ def ranges(unit: str) -> list[tuple[int, int]]:
 
 def grid(base: Features, axes: dict[str, Sequence[Any]]) -> list[Features]:
     """Every combination of the values on `axes`, less those that can change nothing."""
-    found = (replace(base, **dict(zip(axes, values, strict=True))) for values in product(*axes.values()))
+    found = (
+        replace(base, **dict(zip(axes, values, strict=True))) for values in product(*axes.values())
+    )
     return [
         features
         for features in found
@@ -48,7 +50,9 @@ def _neighbours(base: Features, axes: dict[str, Sequence[Any]]) -> list[Features
     return list(dict.fromkeys(f for name in axes for f in grid(base, {name: axes[name]})))
 
 
-def _race(trials: Trials, groups: list[list[Features]], stage: int, prune: bool) -> list[list[Features]]:
+def _race(
+    trials: Trials, groups: list[list[Features]], stage: int, prune: bool
+) -> list[list[Features]]:
     """Cross-validate each group, and return those that ran all folds, the best first."""
     if prune:
         trials.run([(f,) for group in groups for f in group], stage, [0])
@@ -61,14 +65,18 @@ def _ranked(trials: Trials, found: list[Features]) -> list[Features]:
     return sorted(dict.fromkeys(found), key=lambda features: -trials.mean((features,)))
 
 
-def _climb(trials: Trials, bases: list[Features], axes: dict[str, Sequence[Any]], stage: int) -> list[Features]:
+def _climb(
+    trials: Trials, bases: list[Features], axes: dict[str, Sequence[Any]], stage: int
+) -> list[Features]:
     """Change one setting at a time, then try all the changes that helped together."""
     groups = [_neighbours(base, axes) for base in bases]
     winners = _race(trials, groups, stage, True)
     merged = []
     for base in bases:
         best = {
-            name: getattr(max(grid(base, {name: axes[name]}), key=lambda f: trials.mean((f,), [0])), name)
+            name: getattr(
+                max(grid(base, {name: axes[name]}), key=lambda f: trials.mean((f,), [0])), name
+            )
             for name in axes
         }
         merged.append([base, replace(base, **best)])
@@ -89,12 +97,16 @@ def search(trials: Trials, prune: bool = True) -> Setting:
     """The best union of a word and a character setting. Without `prune`, by the whole grid."""
     bases = [[Features(unit, span) for span in ranges(unit)] for unit in UNITS]
     if prune:
-        narrow = [[f for f in unit if f.ngram_range[1] - f.ngram_range[0] < _WIDEST] for unit in bases]
+        narrow = [
+            [f for f in unit if f.ngram_range[1] - f.ngram_range[0] < _WIDEST] for unit in bases
+        ]
         found = [features for unit in _race(trials, narrow, 1, True) for features in unit]
         best = _climb(trials, _best_of_each_kind(trials, found), STAGE_1, 1)
         best = _climb(trials, best, STAGE_2, 2)
     else:
-        everything = [features for unit in bases for base in unit for features in grid(base, STAGE_1)]
+        everything = [
+            features for unit in bases for base in unit for features in grid(base, STAGE_1)
+        ]
         best = _best_of_each_kind(trials, _race(trials, [everything], 1, False)[0])
         best = [group[0] for group in _race(trials, [grid(f, STAGE_2) for f in best], 2, False)]
     titles = TITLE_BLOCKS if trials.data.titled and trials.method == "stacked" else ()

@@ -34,7 +34,9 @@ def build_pipeline(data: Dataset, settings: dict[str, Any], lang: str, jobs: int
         if name not in settings:
             raise InputError(f"There are no settings for the target {name!r}: run the search.")
         features = [Features(**block) for block in settings[name]["features"]]
-        classifier.targets[name] = fit_target(data, name, features, settings[name]["method"], lang, jobs)
+        classifier.targets[name] = fit_target(
+            data, name, features, settings[name]["method"], lang, jobs
+        )
     return nlp
 
 
@@ -99,7 +101,9 @@ def score_dataset(nlp: Language, data: Dataset) -> dict[str, Any]:
     return scores
 
 
-def evaluate(model: Path, table: Path, output: Path, targets: Targets, title_column: str = "") -> None:
+def evaluate(
+    model: Path, table: Path, output: Path, targets: Targets, title_column: str = ""
+) -> None:
     """Score MODEL's labels on TABLE, and write the scores to OUTPUT as JSON."""
     data = read_dataset(table, targets, None, title_column)
     scores = score_dataset(spacy.load(model), data)

@@ -101,7 +101,9 @@ class Trials:
             self.counts[features.reading] = counts
         return self.counts[features.reading]
 
-    def run(self, settings: Sequence[Setting], stage: int, folds: Iterable[int] = range(FOLDS)) -> None:
+    def run(
+        self, settings: Sequence[Setting], stage: int, folds: Iterable[int] = range(FOLDS)
+    ) -> None:
         for setting in settings:
             self.stages.setdefault(setting, stage)
         jobs = [(s, fold) for fold in folds for s in settings if (s, fold) not in self.results]
@@ -122,14 +124,18 @@ class Trials:
                 record = {"setting": list(map(asdict, setting)), "fold": fold, "scores": scores}
                 log.write(json.dumps(record) + "\n")
 
-    def mean(self, setting: Setting, folds: Iterable[int] = range(FOLDS), key: str = "merit") -> float:
+    def mean(
+        self, setting: Setting, folds: Iterable[int] = range(FOLDS), key: str = "merit"
+    ) -> float:
         return float(np.mean([self.results[setting, fold][key] for fold in folds]))
 
     def table(self) -> pd.DataFrame:
         """A row for each setting tried. One that was pruned has fewer than four folds."""
         rows = []
         for setting, stage in self.stages.items():
-            scores = pd.DataFrame(filter(None, (self.results.get((setting, f)) for f in range(FOLDS))))
+            scores = pd.DataFrame(
+                filter(None, (self.results.get((setting, f)) for f in range(FOLDS)))
+            )
             blocks = [{**asdict(b), "ngram_range": "{}-{}".format(*b.ngram_range)} for b in setting]
             described = {key: " + ".join(str(block[key]) for block in blocks) for key in blocks[0]}
             means = scores.astype(float).mean().to_dict()
