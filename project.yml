@@ -176,7 +176,7 @@ commands:
     outputs: [training/second/onnx]
 
   - name: teach
-    help: "Have each teacher label half of the texts"
+    help: "Have each teacher label half of the texts, and recombine their clauses"
     script:
       - >-
         python scripts/pipeline.py teach training/second/onnx corpus/compact/pool.jsonl
@@ -184,8 +184,11 @@ commands:
       - >-
         python scripts/pipeline.py teach training/${vars.name}/onnx corpus/compact/pool.jsonl
         corpus/compact/taught2.spacy --part 2 --of 2
+      - >-
+        python scripts/data.py mix-clauses corpus/compact/taught1.spacy corpus/compact/taught2.spacy
+        corpus/compact/mixed.spacy
     deps: ["training/${vars.name}/onnx", training/second/onnx, corpus/compact/pool.jsonl]
-    outputs: [corpus/compact/taught1.spacy, corpus/compact/taught2.spacy]
+    outputs: [corpus/compact/taught1.spacy, corpus/compact/taught2.spacy, corpus/compact/mixed.spacy]
 
   - name: student
     help: "Cut the small encoder down to four layers and a Portuguese vocabulary"
@@ -200,9 +203,9 @@ commands:
       - >-
         python -m spacy train configs/compact.cfg --output training/compact/torch --gpu-id ${vars.gpu}
         --paths.dev corpus/${vars.name}/dev.spacy --paths.train
-        corpus/compact/taught1.spacy,corpus/compact/taught2.spacy,corpus/${vars.name}/train.spacy,corpus/${vars.name}/train.spacy
+        corpus/compact/taught1.spacy,corpus/compact/taught2.spacy,corpus/compact/mixed.spacy,corpus/${vars.name}/train.spacy,corpus/${vars.name}/train.spacy
     deps: [configs/compact.cfg, training/compact/student, corpus/compact/taught1.spacy,
-           corpus/compact/taught2.spacy]
+           corpus/compact/taught2.spacy, corpus/compact/mixed.spacy]
     outputs: [training/compact/torch/model-last]
 
   - name: export-compact

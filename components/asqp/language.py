@@ -19,7 +19,8 @@ def _detector() -> Any:
 
 def is_foreign(text: str, lang: str) -> bool:
     """Whether `text` is clearly not in `lang`. In doubt, as over one shared word, it is not."""
-    words = _WORD.findall(spelling.fold(text[:_SAMPLE]))
+    shared = lexicon.rules()["loanwords"].split() if lang == "pt" else ()
+    words = [word for word in _WORD.findall(spelling.fold(text[:_SAMPLE])) if word not in shared]
     if not words or lang == "xx":
         return False
     guesses = {guess["lang"]: guess["score"] for guess in _detector().detect(" ".join(words), k=5)}
@@ -28,6 +29,8 @@ def is_foreign(text: str, lang: str) -> bool:
         return False
     if lang != "pt":
         return bool(best > 0.5 and own < 0.1)
+    if guesses.get("es") == best and not set(words).isdisjoint(lexicon.rules()["spanish"].split()):
+        return True
     # Short Portuguese is often taken for Spanish, so the dictionary has a say.
     known = sum(spelling.normalize(word) in lexicon.ranks() for word in words) / len(words)
     return known < 0.5 or (known < 0.8 and own < 0.1) or (known < 1 and best > 0.8)

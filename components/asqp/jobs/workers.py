@@ -45,7 +45,9 @@ def _start_worker() -> None:
 def _in_processes(model: str, work: Batches, jobs: int) -> Iterator[list[Record]]:
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
     try:
-        yield from _in_order(partial(pool.submit, analyze_batch, model), work, lambda: jobs)
+        yield from _in_order(
+            lambda rows: pool.submit(analyze_batch, model, rows), work, lambda: jobs
+        )
     except BrokenProcessPool as error:
         raise InputError("A worker process died: try fewer --jobs.") from error
     finally:

@@ -42,7 +42,7 @@ class Block:
             power = 2 if self.features.norm == "l2" else 1
             lengths = np.bincount(rows, values**power, texts) ** (1 / power)
             margins = margins / np.maximum(lengths, 1e-12)[:, None]
-        return margins * self.features.weight  # type: ignore[no-any-return]
+        return margins * self.features.weight
 
 
 @dataclass

@@ -25,7 +25,7 @@ def _forward(model: EncoderListener, docs: list[Doc], is_train: bool) -> tuple[A
                 f"doc.tensor was not set by the '{model.upstream_name}' component. Enable it, "
                 "and put it after any other component that sets doc.tensor."
             )
-    return forward(model, docs, is_train)  # type: ignore[no-any-return]
+    return forward(model, docs, is_train)
 
 
 @registry.architectures("asqp.EncoderListener.v1")

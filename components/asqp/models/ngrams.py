@@ -58,11 +58,11 @@ def prepare(texts: Sequence[str], features: Features, lang: str) -> list[str]:
         return [_SPACES.sub(" ", text) for text in texts]
     if features.analyzer == "char_wb":
         return [f" {'  '.join(words)} " if (words := text.split()) else "" for text in texts]
-    words = map(_WORD.findall, texts)
+    rows = map(_WORD.findall, texts)
     if features.stop_words:
         stop = stop_words(lang)
-        return ["".join(f"{word} " for word in row if word not in stop) for row in words]
-    return [f"{' '.join(row)} " if row else "" for row in words]
+        return ["".join(f"{word} " for word in row if word not in stop) for row in rows]
+    return [f"{' '.join(row)} " if row else "" for row in rows]
 
 
 class Stream:
@@ -106,7 +106,7 @@ class Hasher:
         self.sums = np.append(np.uint64(0), np.cumsum((stream.codes + np.uint64(1)) * powers))
 
     def keys(self, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
-        return (self.sums[stops] - self.sums[starts]) * self.inverses[starts]  # type: ignore[no-any-return]
+        return (self.sums[stops] - self.sums[starts]) * self.inverses[starts]
 
     def ngrams(self, low: int, high: int) -> tuple[np.ndarray, np.ndarray]:
         """The key of each n-gram in the stream, and the text that it is in."""
@@ -123,7 +123,7 @@ class Hasher:
 
 def term_keys(terms: Sequence[str]) -> np.ndarray:
     """The keys of the n-grams in a fitted vocabulary."""
-    lengths = np.array([len(term) for term in terms])
+    lengths = np.array([len(term) for term in terms], int)
     return Hasher(Stream(terms, "char")).keys(np.cumsum(lengths) - lengths, np.cumsum(lengths))
 
 

@@ -64,7 +64,7 @@ class OnnxShim(Shim):
         session = self.session
 
         def run(ids: np.ndarray) -> np.ndarray:
-            return session.run(None, {"input_ids": ids[None]})[0][0]  # type: ignore[no-any-return]
+            return session.run(None, {"input_ids": ids[None]})[0][0]
 
         def start(windows: Windows) -> Iterator[np.ndarray]:
             if len(docs) == 1 == len(windows.ids):
@@ -77,7 +77,7 @@ class OnnxShim(Shim):
     def to_bytes(self) -> bytes:
         tokenizer, window = self.splitter.tokenizer.to_str(), self.splitter.window
         message = {"graph": self.graph, "tokenizer": tokenizer, "window": window}
-        return srsly.msgpack_dumps(message)  # type: ignore[no-any-return]
+        return srsly.msgpack_dumps(message)
 
     def from_bytes(self, data: bytes) -> "OnnxShim":
         message = srsly.msgpack_loads(data)

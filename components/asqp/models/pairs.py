@@ -77,7 +77,7 @@ def build_pair_scorer(tok2vec: Model, width: int = 128, between_width: int = 32)
     )
 
 
-def _init(model: Model, X: Any = None, Y: Any = None) -> None:
+def _init(model: Any, X: Any = None, Y: Any = None) -> None:
     tok2vec = model.layers[0]
     tok2vec.initialize(X=X)
     for name, vectors in [("aspect", 2), ("opinion", 2), ("category", 2), ("word", 1)]:
@@ -89,7 +89,7 @@ def _init(model: Model, X: Any = None, Y: Any = None) -> None:
     model.get_ref("output").get_param("b")[0] = -2  # Start from the prior: most pairs are no link.
 
 
-def _forward(model: Model, batch: Candidates, is_train: bool) -> tuple[Any, Callable]:
+def _forward(model: Any, batch: Candidates, is_train: bool) -> tuple[Any, Callable]:
     ops, xp = model.ops, model.ops.xp
     vectors, bp_vectors = model.layers[0](batch.docs, is_train)
     words = xp.concatenate(vectors)

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc
 from spacy.util import registry
-from thinc.api import Linear, Model, Ops
+from thinc.api import Linear, Model
 
 TAGS = ("O", "B", "I")
 OUTSIDE, BEGIN, INSIDE = range(3)
 
 
-def small_init(ops: Ops, shape: tuple[int, ...]) -> Any:
+def small_init(ops: Any, shape: tuple[int, ...]) -> Any:
     """Weights for an output layer. Zeros would send the encoder no gradient at first."""
     return ops.asarray_f(np.random.normal(0, 0.02, shape).astype("float32"))
 
@@ -24,7 +24,7 @@ def build_tagger(tok2vec: Model) -> Model:
     return Model("asqp_tagger", _forward, init=_init, layers=layers, dims={"nO": None})
 
 
-def _init(model: Model, X: Any = None, Y: Any = None) -> None:
+def _init(model: Any, X: Any = None, Y: Any = None) -> None:
     tok2vec, output = model.layers
     tok2vec.initialize(X=X)
     output.set_dim("nI", tok2vec.get_dim("nO"))

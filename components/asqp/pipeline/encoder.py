@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, pairwise
+from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
 from spacy.pipeline import Tok2Vec
@@ -21,6 +23,10 @@ DEFAULT_MODEL = {
 class Encoder(Tok2Vec):
     """Set `doc.tensor` from the tokens' norms, with a transformer in torch or in ONNX."""
 
+    @property
+    def _shim(self) -> Any:
+        return next(iter(self.model.shims), None)
+
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
     ) -> None:
@@ -30,7 +36,7 @@ class Encoder(Tok2Vec):
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """An exported encoder works on the next batch while later components have this one."""
-        (shim,) = self.model.shims or [None]
+        shim = self._shim
         if not isinstance(shim, OnnxShim) or batch_size == 1:
             yield from super().pipe(stream, batch_size=batch_size)
             return
@@ -39,6 +45,23 @@ class Encoder(Tok2Vec):
             docs, vectors = batch  # type: ignore[misc]
             self.set_annotations(docs, list(vectors))
             yield from docs
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        """A transformer in torch is a Hugging Face folder: as bytes, it would be copied six times."""
+        if not hasattr(self._shim, "save_pretrained"):
+            super().to_disk(path, exclude=exclude)
+            return
+        super().to_disk(path, exclude=[*exclude, "model"])
+        self._shim.save_pretrained(Path(path, "transformer"))
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Encoder":
+        if not hasattr(self._shim, "load_pretrained"):
+            super().from_disk(path, exclude=exclude)
+            return self
+        super().from_disk(path, exclude=[*exclude, "model"])
+        self._shim.load_pretrained(Path(path, "transformer"))
+        self.model.initialize()
+        return self
 
 
 @Language.factory("asqp_encoder", assigns=["doc.tensor"], default_config={"model": DEFAULT_MODEL})

@@ -23,7 +23,7 @@ LISTENER = {"@architectures": "asqp.EncoderListener.v1", "upstream": "encoder"}
 def _is_read(doc: Doc) -> np.ndarray:
     """False for white space, and for the tokens that a cleaner hid from the encoder."""
     is_space, norms = doc.to_array([IS_SPACE, NORM]).T
-    return (is_space == 0) & (norms != doc.vocab.strings[HIDDEN])  # type: ignore[no-any-return]
+    return (is_space == 0) & (norms != doc.vocab.strings[HIDDEN])
 
 
 class Extractor(TrainablePipe):

@@ -99,7 +99,8 @@ class Linker(TrainablePipe):
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Links]) -> None:
         for doc, links in zip(docs, scores, strict=True):
-            quads, linked, polarities = [], set(), {}
+            quads, linked = [], set()
+            polarities: dict[int, str] = {}
             for i, j, link, polarity in links.pairs:
                 (aspect, p_aspect), (opinion, p_opinion) = links.aspects[i], links.opinions[j]
                 score = link * p_aspect * p_opinion

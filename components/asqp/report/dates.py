@@ -16,7 +16,8 @@ _MONTHS = {name: i for i, names in enumerate(_NAMES.split(","), 1) for name in n
 _YEAR_FIRST = re.compile(r"\b(\d{4})[-/.](\d\d?)(?!\d)|^(\d{4})(\d\d)\d\d$")
 _YEAR_LAST = re.compile(r"\b(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)\b")
 _NO_DAY = re.compile(r"^(\d\d?)[-/.](\d{4})$")
-_NAMED = re.compile(rf"\b({'|'.join(_MONTHS)})[a-z]*\b(?:.*?\b(\d{{4}})\b|[-/.]+(\d\d)$)")
+# The last name before the year, since Spanish has "martes" for Tuesday.
+_NAMED = re.compile(rf"^.*\b({'|'.join(_MONTHS)})[a-z]*\b(?:.*?\b(\d{{4}})\b|[-/.]+(\d\d)$)")
 _SERIAL = re.compile(r"([2-6]\d{4})(?:[.,]\d+)?")  # Excel's days since 1899-12-30.
 
 

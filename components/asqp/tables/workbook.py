@@ -107,7 +107,7 @@ def _summary(book: _Book, summary: Summary) -> None:
     def usual(term: str, polarity: str) -> str:
         return ", ".join(f"{word} ({n})" for word, n in summary.usual_opinions(term, polarity, 4))
 
-    tables = [
+    tables: list[list[list[Any]]] = [
         [
             [words["status"], words["rows"]],
             *([words.name(s), summary.statuses[s]] for s in STATUSES),

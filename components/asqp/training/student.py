@@ -32,7 +32,7 @@ def make_student(
         raise InputError(f"The student '{name}' needs a SentencePiece (Unigram) tokenizer.")
     vocabulary = spec["model"]["vocab"]
 
-    corpus = [record["text"].lower() for record in srsly.read_jsonl(texts)]  # type: ignore[call-overload,index]
+    corpus = [record["text"].lower() for record in srsly.read_jsonl(texts)]
     corpus += list(lexicon.ranks())[:_COMMON_WORDS]
     used = Counter(i for ids in source(corpus, add_special_tokens=False).input_ids for i in ids)
     basic = {i for i, (piece, _) in enumerate(vocabulary) if _is_basic(piece)}

@@ -45,6 +45,6 @@ def teach(teacher: Path, texts: Path, output: Path, part: int = 1, of: int = 1) 
 
     Teachers that each label one --part --of the texts teach their average, for the cost of one.
     """
-    pool = [record["text"] for record in srsly.read_jsonl(texts)]  # type: ignore[call-overload,index]
+    pool = [record["text"] for record in srsly.read_jsonl(texts)]
     pool = pool[part - 1 :: of]
     write_docs(soft_labels(spacy.load(teacher), tqdm(pool, unit=" texts", disable=None)), output)

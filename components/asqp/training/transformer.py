@@ -4,6 +4,7 @@ import ctypes
 import platform
 from collections.abc import Callable
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,12 +16,16 @@ from spacy_transformers.layers.hf_shim import HFShim
 from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
 from thinc.api import Model, Optimizer, torch2xp, xp2torch
 from torch.nn.utils.rnn import pad_sequence
+from transformers.utils import logging as hf_logging
 
 from asqp.errors import InputError
 from asqp.models.tagger import split_by_doc
 from asqp.models.wordpieces import Splitter
 
 _WINDOWS_AT_ONCE = 16  # Bounds the memory of prediction.
+
+hf_logging.set_verbosity_error()  # Not the list of unused heads, at each load.
+hf_logging.disable_progress_bar()
 
 
 def has_bfloat16(device: torch.device) -> bool:
@@ -42,15 +47,18 @@ class TransformerShim(HFShim):
     """spacy-transformers' storage of a model, with torch's fused AdamW in place of thinc's Adam."""
 
     def __init__(self, **settings: Any) -> None:
-        super().__init__(HFObjects(None, None, None))  # type: ignore[arg-type]
+        super().__init__(HFObjects(None, None, None))
         self.settings = settings
 
     @property
     def transformer(self) -> Any:
         return self._hfmodel.transformer
 
-    def load_pretrained(self) -> None:
-        name = self.settings["name"]
+    def save_pretrained(self, folder: Path) -> None:
+        self.transformer.save_pretrained(folder)
+        self._hfmodel.tokenizer.save_pretrained(folder)
+
+    def load_pretrained(self, name: str | Path) -> None:
         try:
             self._hfmodel = huggingface_from_pretrained(name, {}, {})
         except OSError as error:
@@ -135,7 +143,7 @@ def build_transformer_encoder(
 def _init(model: Model, X: Any = None, Y: Any = None) -> None:
     shim: Any = model.shims[0]
     if shim.transformer is None:
-        shim.load_pretrained()
+        shim.load_pretrained(shim.settings["name"])
     model.set_dim("nO", shim.transformer.config.hidden_size)
 
 

@@ -17,7 +17,7 @@ def _symbols(stream: Stream) -> np.ndarray:
         ranks = {word: rank for rank, word in enumerate(sorted(set(words)), 1)}
         return np.array([ranks[word] for word in words], np.min_scalar_type(len(ranks)))
     places = np.cumsum(np.bincount(stream.codes, minlength=1) > 0)
-    return places.astype(np.min_scalar_type(places[-1]))[stream.codes]  # type: ignore[no-any-return]
+    return places.astype(np.min_scalar_type(places[-1]))[stream.codes]
 
 
 class Counts:
@@ -86,7 +86,7 @@ class Counts:
             kept = np.sort(kept[ranking[: features.max_features]])
         if not len(kept):
             raise InputError(f"The texts have no n-grams for {features}.")
-        return self.columns[kept]  # type: ignore[no-any-return]
+        return self.columns[kept]
 
     def tfidf(self, features: Features, fold: int) -> sparse.csr_matrix:
         """The features of every row, with all that is learnt taken from the training rows."""

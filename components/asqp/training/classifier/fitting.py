@@ -45,7 +45,8 @@ def fit_svms(
             questions = [y > k for k in classes[:-1]]
         else:
             questions = [y == k for k in classes]
-        present, columns, intercepts = X.sign().T, [], []
+        present = sparse.csr_matrix((np.ones(X.nnz), X.indices, X.indptr), X.shape).T
+        columns, intercepts = [], []
         for answer in questions:
             # Stretch each n-gram by how lopsided it is between the two answers, as NB-SVM does.
             yes, no = 1 + present @ answer.astype(float), 1 + present @ (~answer).astype(float)
