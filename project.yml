@@ -40,7 +40,7 @@ vars:
   restmex_train: "assets/restmex/2022-train.csv"
   restmex_test: "assets/restmex/2022-test.csv"
   restmex_targets: "--target rating=Polarity --target type=Attraction|Type --target country=Country?"
-  # `--method svm --no-prune` is the BUAA paper's model and whole grid.
+  # --vars.search_options="--method svm --no-prune" is the BUAA paper's model and whole grid.
   search_options: ""
 
 workflows:

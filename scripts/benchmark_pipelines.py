@@ -111,7 +111,7 @@ def benchmark(
     if training:
         theirs = training_rate(transformer, examples, [])
         del transformer
-        config = load_config("configs/joint.cfg", {"paths.encoder": encoder})
+        config = load_config("configs/joint.cfg", {"paths.encoder": encoder}, interpolate=True)
         nlp = load_model_from_config(config, auto_fill=True)
         examples = list(map(to_example, read_docs(nlp, [corpus / "train.spacy"])))
         nlp.initialize(lambda: examples)

@@ -44,9 +44,10 @@ def covering_span(doc: Doc, where: Offsets, label: str = "") -> Span:
     return span
 
 
-def set_spans(doc: Doc, role: str, spans: Iterable[Span], scores: Sequence[float]) -> None:
+def set_spans(doc: Doc, role: str, scored: Sequence[tuple[Span, float]]) -> None:
     """Store predicted spans, with their confidences in `attrs["scores"]` as spancat does."""
-    doc.spans[role] = SpanGroup(doc, name=role, spans=spans, attrs={"scores": list(scores)})
+    spans, scores = [span for span, _ in scored], [score for _, score in scored]
+    doc.spans[role] = SpanGroup(doc, name=role, spans=spans, attrs={"scores": scores})
 
 
 def is_given(doc: Doc, role: str) -> bool:

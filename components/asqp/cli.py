@@ -1,5 +1,6 @@
 """The `asqp` command. Each subcommand imports its own work, so that `--help` is instant."""
 
+import io
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -144,4 +145,6 @@ def search(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Not every terminal has emoji.
     run_app(app)

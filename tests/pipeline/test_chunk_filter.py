@@ -7,7 +7,7 @@ NLP = spacy.blank("pt")
 
 
 def filtered(doc, ranges, **config):
-    annotations.set_spans(doc, "aspects", [doc[a:b] for a, b in ranges], [0.9] * len(ranges))
+    annotations.set_spans(doc, "aspects", [(doc[a:b], 0.9) for a, b in ranges])
     return [
         span.text
         for span in NLP.create_pipe("asqp_chunk_filter", config=config)(doc).spans["aspects"]
@@ -27,6 +27,18 @@ def parsed():
 def test_without_a_parse():
     doc = NLP("O café da manhã , que alguém serviu")
     assert filtered(doc, [(0, 5), (5, 6), (6, 7)]) == ["café da manhã"]
+
+
+def test_compounds_are_whole():
+    doc = NLP("pequeno almoço bom , casa de banho , almoço pequeno")
+    annotations.set_spans(doc, "opinions", [(doc[i : i + 1], 0.9) for i in (0, 2, 9)])
+    found = filtered(doc, [(1, 2), (4, 5), (6, 7), (8, 9)])
+    assert found == ["pequeno almoço", "casa de banho", "almoço"]
+    assert [span.start for span in doc.spans["opinions"]] == [2, 9]
+
+
+def test_a_compound_may_have_any_spaces():
+    assert filtered(NLP("o pequeno\xa0almoço"), [(3, 4)]) == ["pequeno\xa0almoço"]
 
 
 def test_with_a_parse():

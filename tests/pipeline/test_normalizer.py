@@ -21,6 +21,7 @@ def norms(text, lang="pt", **config):
         ("HOTEL OTIMO", "hotel ótimo"),
         ("cafe\u0301", "café"),
         ("cafe da manha", "café da manhã"),
+        ("da\xa0manha", "da \xa0 manhã"),
         (":-))) =D :(( !!!!", ":) :) :( !"),
     ],
 )

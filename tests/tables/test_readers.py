@@ -37,6 +37,11 @@ def test_csv_as_people_save_it(tmp_path, encoding, separator, top):
     assert read(tmp_path / "A.CSV") == EXPECTED
 
 
+def test_a_space_after_the_separator(tmp_path):
+    (tmp_path / "a.csv").write_text('id, texto\n1, "Bom, limpo"\n')
+    assert read(tmp_path / "a.csv") == [({"id": "1"}, "Bom, limpo")]
+
+
 def test_other_formats(tmp_path):
     frame = pd.DataFrame(ROWS[1:], columns=ROWS[0])
     frame.to_excel(tmp_path / "a.xlsx", index=False, startrow=2)

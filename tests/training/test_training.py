@@ -75,7 +75,9 @@ def test_odd_texts_in_torch(trained):
 @pytest.mark.parametrize("bfloat16", [True, False])
 def test_the_encoder_learns_from_a_batch_without_pairs(demo, root, sample, bfloat16):
     overrides = {"paths.encoder": str(demo / "tiny"), "components.encoder.model.bfloat16": bfloat16}
-    nlp = load_model_from_config(load_config(root / "configs/joint.cfg", overrides), auto_fill=True)
+    nlp = load_model_from_config(
+        load_config(root / "configs/joint.cfg", overrides, True), auto_fill=True
+    )
     reviews = [sample[0], Review("", "Nada a dizer."), Review("", "")]
     examples = [corpus.to_example(annotations.annotate(nlp.make_doc(r.text), r)) for r in reviews]
     nlp.initialize(lambda: examples)
@@ -86,7 +88,7 @@ def test_the_encoder_learns_from_a_batch_without_pairs(demo, root, sample, bfloa
 
 def test_a_student_learns_from_soft_labels(nlp, demo, root, sample, tmp_path):
     corpus.write_docs(soft_labels(nlp, [r.text for r in sample[:16]]), tmp_path / "taught.spacy")
-    config = load_config(root / "configs/compact.cfg", {"paths.encoder": str(demo / "tiny")})
+    config = load_config(root / "configs/compact.cfg", {"paths.encoder": str(demo / "tiny")}, True)
     student = load_model_from_config(config, auto_fill=True)
     read = corpus.make_corpus(str(tmp_path / "taught.spacy"), make_noise(0.1, 0.1, 0.1, 0.1))
     spacy.util.fix_random_seed(0)

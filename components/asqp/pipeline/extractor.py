@@ -65,9 +65,10 @@ class Extractor(TrainablePipe):
                 found = decode_spans(probs[words, number], self.threshold)
                 label = NO_CATEGORY if role == ASPECTS else "opinion"
                 spans = [
-                    Span(doc, words[start], words[end - 1] + 1, label) for start, end, _ in found
+                    (Span(doc, words[start], words[end - 1] + 1, label), round(score, 4))
+                    for start, end, score in found
                 ]
-                annotations.set_spans(doc, role, spans, [round(score, 4) for *_, score in found])
+                annotations.set_spans(doc, role, spans)
 
     def gold_tags(self, example: Example) -> np.ndarray:
         """What to learn for the predicted Doc's tokens, as probabilities."""

@@ -136,7 +136,7 @@ class Linker(TrainablePipe):
         if annotations.is_given(doc, role):
             doc.spans[role] = [span for span, _ in kept]
         else:
-            annotations.set_spans(doc, role, [span for span, _ in kept], [p for _, p in kept])
+            annotations.set_spans(doc, role, kept)
 
     def _targets(self, examples: list[Example]) -> tuple[Candidates, list[np.ndarray]]:
         """Gold and predicted spans with their pairs, and the probabilities to learn for them.

@@ -14,7 +14,7 @@ class Normalizer:
         self.portuguese = portuguese
 
     def __call__(self, doc: Doc) -> Doc:
-        tokens = list(doc)
+        tokens = [token for token in doc if not token.is_space]
         words = [token.text for token in tokens]
         if self.portuguese:
             norms = spelling.in_context([spelling.normalize(word) for word in words])

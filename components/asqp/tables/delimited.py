@@ -9,7 +9,7 @@ from asqp.errors import InputError
 from asqp.tables import table
 from asqp.tables.table import BadLine, Table
 
-_SEPARATORS = ",;\t|"
+_SEPARATORS = (",", ";", "\t", "|", ", ", "; ")
 _SAMPLE = 200  # Lines.
 
 
@@ -25,7 +25,9 @@ def _split(lines: Iterable[str], separator: str, whole: bool = True) -> Iterator
 
     while True:
         try:
-            for cells in csv.reader(feed(), delimiter=separator, strict=True):
+            for cells in csv.reader(
+                feed(), delimiter=separator[0], skipinitialspace=len(separator) > 1, strict=True
+            ):
                 taken.clear()
                 yield cells
             return
@@ -43,13 +45,20 @@ def read_delimited(lines: Iterator[str], names: Collection[str]) -> Table:
     csv.field_size_limit(table.MAX_CELL)
     sample = list(islice(lines, _SAMPLE))
 
-    def merit(separator: str) -> tuple[bool, int, int]:
-        """A known heading, then the most columns, then the fewest rows that overflow them."""
+    def merit(separator: str) -> tuple[bool, int, int, int]:
+        """A known heading, then the most columns, then the fewest rows that overflow them, then
+        the fewest headings that start with a space.
+        """
         rows = [() if isinstance(r, BadLine) else r for r in _split(sample, separator, False)]
         top = [row for row in rows if table.filled(row)][: table.HEADER_WITHIN] or [()]
         header = top[table.find_header(top, names)]
         misfits = sum(len(row) > len(header) or row == () for row in rows)
-        return table.names_text(header, names), len(header), -misfits
+        return (
+            table.names_text(header, names),
+            len(header),
+            -misfits,
+            -sum(c[:1] == " " for c in header),
+        )
 
     separator = max(_SEPARATORS, key=merit)
     return table.from_grid(_split(chain(sample, lines), separator), names, strict=True)

@@ -53,6 +53,8 @@ def _lines(stream: BinaryIO) -> Iterator[str]:
 def _from_records(rows: Iterator[Row]) -> Table:
     sample = list(islice(rows, _SAMPLE_RECORDS))
     columns = dict.fromkeys(name for row in sample if not row.error for name in row.cells)
+    if sample and sample[0].error and not columns:
+        raise InputError(f"No record can be read: {sample[0].error}.")
     return Table(list(columns), chain(sample, rows))
 
 
@@ -61,7 +63,7 @@ def _record(value: Any) -> Row:
         return Row(plain(value))
     if value is None or isinstance(value, str):
         return Row({"text": value})
-    return Row({"line": plain(value)}, "neither an object nor a string")
+    return Row({"line": plain(value)}, "a record is neither an object nor a string")
 
 
 def _json_lines(lines: Iterable[str]) -> Iterator[Row]:

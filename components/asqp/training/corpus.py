@@ -81,11 +81,13 @@ def to_example(reference: Doc) -> Example:
 
 @registry.readers("asqp.Corpus.v1")
 def make_corpus(
-    paths: str, augmenter: Callable | None = None
+    paths: str | None, augmenter: Callable | None = None
 ) -> Callable[[Language], Iterator[Example]]:
     """Read `.spacy` files, given with commas between them. A file named twice counts twice."""
 
     def read(nlp: Language) -> Iterator[Example]:
+        if not paths:
+            raise InputError("Name the corpus with --paths.train and --paths.dev.")
         for doc in read_docs(nlp, paths.split(",")):
             yield to_example(augmenter(doc) if augmenter else doc)
 

@@ -43,7 +43,9 @@ def tiny_encoder(texts: list[str], folder: Path) -> None:
     )
     torch.manual_seed(0)
     config.save_pretrained(folder)
-    torch.save(BertModel(config).state_dict(), folder / "pytorch_model.bin")
+    weights = BertModel(config).state_dict()
+    weights["embeddings.word_embeddings.weight"] *= 10  # Or it learns the words' positions.
+    torch.save(weights, folder / "pytorch_model.bin")
     (folder / "vocab.txt").write_text("\n".join(vocabulary) + "\n", encoding="utf-8")
     (folder / "tokenizer_config.json").write_text(json.dumps({"do_lower_case": False}))
 
