@@ -12,10 +12,12 @@ vars:
   gpu: -1
   config: "configs/joint.cfg"
   seed: 1
-  # Batches of 8 reviews. 540 are about 8 passes over ASQP-PT.
-  steps: 540
+  # Batches of 8 texts. 700 are between 6 and 7 passes over ASQP-PT.
+  steps: 700
   # The encoder's learning rate, as a fraction of the heads' 0.001.
   rate_factor: 0.06
+  # Texts of recombined clauses to add, as a share of the training reviews.
+  mixed: 0.6
   # Export fails if it costs more F1 than this on dev.
   export_loss: 0.01
 
@@ -30,8 +32,8 @@ vars:
   ratings_group: "place"
   ratings_settings: "configs/classifier.json"
 
-  # Overrides for `spacy train` in `paper` and `cross-validate`.
-  fold_options: ""
+  # For `paper`: "pt_core_news_md" gives the encoder only the noun chunks.
+  chunks_from: ""
 
   second_seed: 0
   student: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -40,8 +42,9 @@ vars:
   restmex_train: "assets/restmex/2022-train.csv"
   restmex_test: "assets/restmex/2022-test.csv"
   restmex_targets: "--target rating=Polarity --target type=Attraction|Type --target country=Country?"
-  # --vars.search_options="--method svm --no-prune" is the BUAA paper's model and whole grid.
-  search_options: ""
+  # "svm" and "no-prune" are the BUAA paper's model and whole grid.
+  search_method: "stacked"
+  search_grid: "prune"
 
 workflows:
   all: [fetch, ratings, convert, train, export, train-classifier, assemble, evaluate,
@@ -79,7 +82,7 @@ commands:
         --gpu-id ${vars.gpu} --system.seed ${vars.seed} --nlp.lang ${vars.lang}
         --paths.train corpus/${vars.name}/train.spacy --paths.dev corpus/${vars.name}/dev.spacy
         --paths.encoder '${vars.encoder}' --training.max_steps ${vars.steps}
-        --components.encoder.model.rate_factor ${vars.rate_factor}
+        --components.encoder.model.rate_factor ${vars.rate_factor} --corpora.train.mixed ${vars.mixed}
     deps: ["${vars.config}", "corpus/${vars.name}"]
     outputs: ["training/${vars.name}/torch/model-last"]
 
@@ -176,7 +179,7 @@ commands:
     outputs: [training/second/onnx]
 
   - name: teach
-    help: "Have each teacher label half of the texts, and recombine their clauses"
+    help: "Have each teacher label half of the texts"
     script:
       - >-
         python scripts/pipeline.py teach training/second/onnx corpus/compact/pool.jsonl
@@ -184,11 +187,8 @@ commands:
       - >-
         python scripts/pipeline.py teach training/${vars.name}/onnx corpus/compact/pool.jsonl
         corpus/compact/taught2.spacy --part 2 --of 2
-      - >-
-        python scripts/data.py mix-clauses corpus/compact/taught1.spacy corpus/compact/taught2.spacy
-        corpus/compact/mixed.spacy
     deps: ["training/${vars.name}/onnx", training/second/onnx, corpus/compact/pool.jsonl]
-    outputs: [corpus/compact/taught1.spacy, corpus/compact/taught2.spacy, corpus/compact/mixed.spacy]
+    outputs: [corpus/compact/taught1.spacy, corpus/compact/taught2.spacy]
 
   - name: student
     help: "Cut the small encoder down to four layers and a Portuguese vocabulary"
@@ -203,9 +203,9 @@ commands:
       - >-
         python -m spacy train configs/compact.cfg --output training/compact/torch --gpu-id ${vars.gpu}
         --paths.dev corpus/${vars.name}/dev.spacy --paths.train
-        corpus/compact/taught1.spacy,corpus/compact/taught2.spacy,corpus/compact/mixed.spacy,corpus/${vars.name}/train.spacy,corpus/${vars.name}/train.spacy
+        corpus/compact/taught1.spacy,corpus/compact/taught2.spacy,corpus/${vars.name}/train.spacy,corpus/${vars.name}/train.spacy
     deps: [configs/compact.cfg, training/compact/student, corpus/compact/taught1.spacy,
-           corpus/compact/taught2.spacy, corpus/compact/mixed.spacy]
+           corpus/compact/taught2.spacy]
     outputs: [training/compact/torch/model-last]
 
   - name: export-compact
@@ -214,6 +214,7 @@ commands:
       - >-
         python scripts/encoder.py export training/compact/torch/model-last
         corpus/${vars.name}/dev.spacy training/compact/onnx --max-loss ${vars.export_loss}
+        --window 128
       - >-
         python scripts/pipeline.py assemble training/compact/onnx training/compact/pipeline
         --classifier training/classifier --encoder '${vars.student}'
@@ -247,7 +248,8 @@ commands:
     script:
       - >-
         python scripts/folds.py configs/paper.cfg corpus/${vars.name} training/paper --
-        --paths.encoder '${vars.encoder}' --gpu-id ${vars.gpu} ${vars.fold_options}
+        --paths.encoder '${vars.encoder}' --gpu-id ${vars.gpu}
+        --components.cleaner.chunks_from '"${vars.chunks_from}"'
     deps: [configs/paper.cfg, "corpus/${vars.name}"]
     outputs: [training/paper/scores.json]
 
@@ -256,7 +258,7 @@ commands:
     script:
       - >-
         python scripts/folds.py ${vars.config} corpus/${vars.name} training/folds --lang ${vars.lang}
-        -- --paths.encoder '${vars.encoder}' --gpu-id ${vars.gpu} ${vars.fold_options}
+        -- --paths.encoder '${vars.encoder}' --gpu-id ${vars.gpu}
     deps: ["${vars.config}", "corpus/${vars.name}"]
     outputs: [training/folds/scores.json]
 
@@ -279,7 +281,7 @@ commands:
     script:
       - >-
         python -m asqp search ${vars.ratings}/train.csv --output training/search --target rating
-        --target type --lang ${vars.lang} --group-column '${vars.ratings_group}' ${vars.search_options}
+        --target type --lang ${vars.lang} --group-column '${vars.ratings_group}' --method ${vars.search_method} --${vars.search_grid}
     deps: ["${vars.ratings}/train.csv"]
     outputs: [training/search/settings.json]
 
@@ -288,7 +290,7 @@ commands:
     script:
       - >-
         python -m asqp search '${vars.restmex_train}' --output training/restmex --lang es
-        --title-column Title ${vars.restmex_targets} ${vars.search_options}
+        --title-column Title ${vars.restmex_targets} --method ${vars.search_method} --${vars.search_grid}
     deps: ["${vars.restmex_train}"]
     outputs: [training/restmex/model]
 

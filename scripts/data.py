@@ -1,7 +1,6 @@
 """Fetch and convert the corpora: `python scripts/data.py --help`."""
 
 from asqp.training.assets import fetch
-from asqp.training.clauses import mix_clauses
 from asqp.training.commands import run
 from asqp.training.corpus import convert
 from asqp.training.enelvo import score_normalizer
@@ -15,7 +14,6 @@ run(
     minas,
     two_countries,
     build_pool,
-    mix_clauses,
     build_word_lists,
     score_normalizer,
 )

@@ -73,6 +73,10 @@ def test_a_long_review_is_read_to_its_end(nlp):
     assert (quad.opinion.end_char, quad.polarity) == (len(text) - 1, "NEG")
 
 
+def test_each_opinion_has_its_own_polarity(nlp):
+    assert [quad.polarity for quad in nlp("Quarto limpo e cama ruim.")._.quads] == ["POS", "NEG"]
+
+
 def test_given_aspects_are_kept(nlp):
     doc = nlp.make_doc("O quarto é limpo e o atendimento é péssimo. Vi o elevador.")
     doc.spans["aspects"] = [doc[5:7], doc[12:13]]

@@ -19,6 +19,7 @@ from asqp.errors import InputError
 from asqp.schema import QuadRecord, Review
 from asqp.training import corpus
 from asqp.training.augment import Swapper, make_noise
+from asqp.training.clauses import mix_clauses
 from asqp.training.export import export, export_pipeline
 from asqp.training.folds import cross_validate, split_folds
 from asqp.training.teach import soft_labels
@@ -90,7 +91,7 @@ def test_a_student_learns_from_soft_labels(nlp, demo, root, sample, tmp_path):
     corpus.write_docs(soft_labels(nlp, [r.text for r in sample[:16]]), tmp_path / "taught.spacy")
     config = load_config(root / "configs/compact.cfg", {"paths.encoder": str(demo / "tiny")}, True)
     student = load_model_from_config(config, auto_fill=True)
-    read = corpus.make_corpus(str(tmp_path / "taught.spacy"), make_noise(0.1, 0.1, 0.1, 0.1))
+    read = corpus.make_corpus(str(tmp_path / "taught.spacy"), make_noise(0.1, 0.1, 0.1, 0.1), 0.2)
     spacy.util.fix_random_seed(0)
     student.initialize(lambda: read(student))
     optimizer = Adam(0.005)
@@ -109,6 +110,18 @@ def test_augmentation_keeps_spans_on_their_words(sample):
         noisy = noise(annotations.annotate(nlp.make_doc(swapped.text), swapped))
         assert {quad.aspect.text for quad in annotations.get_quads(noisy)} <= terms
         assert len(annotations.get_quads(noisy)) == len(review.quads)
+
+
+def test_mixed_clauses_keep_their_own_labels(sample):
+    def labelled(review):
+        return {(review.text[slice(*q.opinion)], q.category, q.polarity) for q in review.quads}
+
+    random.seed(0)
+    nlp = corpus.blank("pt")
+    docs = [annotations.annotate(nlp.make_doc(review.text), review) for review in sample]
+    mixed = [labelled(annotations.to_review(doc)) for doc in mix_clauses(docs, 40)]
+    assert set().union(*mixed) <= set().union(*map(labelled, sample))
+    assert sum(len({polarity for *_, polarity in quads}) > 1 for quads in mixed) > 15
 
 
 def test_published_offsets_survive_conversion(tmp_path):

@@ -57,7 +57,11 @@ class OnnxShim(Shim):
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # It would keep a plan for each length of input.
-        return onnxruntime.InferenceSession(self.graph, options, ["CPUExecutionProvider"])
+        slower = ["SkipLayerNormFusion"]
+        providers = ["CPUExecutionProvider"]
+        return onnxruntime.InferenceSession(
+            self.graph, options, providers, disabled_optimizers=slower
+        )
 
     def encode(self, docs: list[Doc]) -> Iterator[np.ndarray]:
         """Start on the Docs in the background, and return an iterator over their vectors."""

@@ -1,5 +1,6 @@
 """From a Doc to windows of wordpieces and back to one vector a token, for both back ends."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -62,10 +63,12 @@ class Splitter:
         pieces = np.searchsorted([end for _, end in encoding.offsets], starts, side="right")
         pieces = np.minimum(pieces, max(len(ids) - 1, 0))
 
-        size = min(self.window - len(self.before) - len(self.after), len(ids))
-        extra = len(ids) - size
-        count = 1 + -(-extra // max(size * 3 // 4, 1))
-        firsts = np.arange(count) * extra // max(count - 1, 1)
+        # The fewest and shortest windows that overlap by a quarter of the longest allowed.
+        longest = self.window - len(self.before) - len(self.after)
+        overlap = longest // 4
+        count = max(math.ceil((len(ids) - overlap) / (longest - overlap)), 1)
+        size = math.ceil((len(ids) + (count - 1) * overlap) / count)
+        firsts = np.arange(count) * (len(ids) - size) // max(count - 1, 1)
         # Each wordpiece is read in the window where it is nearest the middle.
         chosen = np.searchsorted((firsts[1:] + firsts[:-1] + size) // 2, pieces, side="right")
         width = size + len(self.before) + len(self.after)

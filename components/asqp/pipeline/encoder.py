@@ -47,7 +47,7 @@ class Encoder(Tok2Vec):
             yield from docs
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        """A transformer in torch is a Hugging Face folder: as bytes, it would be copied six times."""
+        """A transformer in torch is a Hugging Face folder: as bytes, it takes many copies."""
         if not hasattr(self._shim, "save_pretrained"):
             super().to_disk(path, exclude=exclude)
             return

@@ -99,12 +99,14 @@ class Linker(TrainablePipe):
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Links]) -> None:
         for doc, links in zip(docs, scores, strict=True):
+            # That the caller asks about an aspect makes an opinion on it likelier.
+            threshold = self.threshold / (3 if annotations.is_given(doc, ASPECTS) else 1)
             quads, linked = [], set()
             polarities: dict[int, str] = {}
             for i, j, link, polarity in links.pairs:
                 (aspect, p_aspect), (opinion, p_opinion) = links.aspects[i], links.opinions[j]
                 score = link * p_aspect * p_opinion
-                if score >= self.threshold:
+                if score >= threshold:
                     where = annotations.offsets(aspect), annotations.offsets(opinion)
                     quads.append(QuadRecord(*where, links.categories[i], polarity, round(score, 4)))
                     linked.add(i)
@@ -218,8 +220,8 @@ class Linker(TrainablePipe):
     assigns=["doc.spans", "doc.ents", "doc._.quads"],
     default_config={
         "model": {"@architectures": "asqp.PairScorer.v1", "tok2vec": LISTENER},
-        "threshold": 0.25,
-        "aspect_threshold": 0.6,
+        "threshold": 0.15,
+        "aspect_threshold": 0.3,
         "max_distance": 40,
         "keep_tensor": False,
         "scorer": {"@scorers": "asqp.quad_scorer.v1"},
@@ -236,7 +238,7 @@ def make_linker(
     keep_tensor: bool,
     scorer: Callable | None,
 ) -> Linker:
-    """threshold: The lowest score of a quad.
+    """threshold: The lowest score of a quad. A third of it is enough on the caller's aspects.
     aspect_threshold: The lowest confidence of a span that is kept though in no quad.
     max_distance: The most tokens between the starts of an aspect and its opinion.
     keep_tensor: Leave the encoder's vectors on the Doc, at 1.5 kB or more a token.

@@ -62,7 +62,7 @@ def model_card(meta: Any, teacher: str, scores: Any, labels: Any) -> str:
         reviews=scores["reviews"],
         scores=format_scores(scores),
         retyped=", ".join(f"{name} {f1:.3f}" for name, f1 in scores["retyped"].items()),
-        by_score="\n".join("| {threshold} | {p:.3f} | {r:.3f} |".format(**row) for row in rows),
+        by_score="\n".join("| {threshold:.1f} | {p:.3f} | {r:.3f} |".format(**row) for row in rows),
         rows=labels["rows"],
         rating=labels["rating"]["macro_f"],
         mae=labels["rating"]["mae"],

@@ -17,6 +17,7 @@ from asqp.corpora import read_json_corpus
 from asqp.errors import InputError
 from asqp.schema import Review
 from asqp.tokenizer import review_tokenizer
+from asqp.training.clauses import mix_clauses
 
 SPLITS = ("train", "dev", "test")
 
@@ -81,14 +82,20 @@ def to_example(reference: Doc) -> Example:
 
 @registry.readers("asqp.Corpus.v1")
 def make_corpus(
-    paths: str | None, augmenter: Callable | None = None
+    paths: str | None, augmenter: Callable | None = None, mixed: float = 0.0
 ) -> Callable[[Language], Iterator[Example]]:
-    """Read `.spacy` files, given with commas between them. A file named twice counts twice."""
+    """Read `.spacy` files, given with commas between them. A file named twice counts twice.
+
+    mixed: Texts of recombined clauses to add, as a share of the reviews.
+    """
 
     def read(nlp: Language) -> Iterator[Example]:
         if not paths:
             raise InputError("Name the corpus with --paths.train and --paths.dev.")
-        for doc in read_docs(nlp, paths.split(",")):
+        docs = list(read_docs(nlp, paths.split(",")))
+        if mixed:
+            docs += list(mix_clauses(docs, int(mixed * len(docs))))
+        for doc in docs:
             yield to_example(augmenter(doc) if augmenter else doc)
 
     return read

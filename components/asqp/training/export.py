@@ -26,7 +26,8 @@ def export_pipeline(nlp: Language, texts: list[str], blockwise: bool = False) ->
     config = Config({section: copy.deepcopy(trained[section]) for section in ("nlp", "components")})
     config["components"][ENCODER]["model"] = {"@architectures": "asqp.OnnxEncoder.v1"}
     exported = load_model_from_config(config, auto_fill=True, meta=copy.deepcopy(nlp.meta))
-    left_out = [ENCODER, "vocab"]  # The vocabulary holds every word of the training data.
+    # The config has the trainer's paths, and the vocabulary every word of the training data.
+    left_out = [ENCODER, "config", "vocab"]
     exported.from_bytes(nlp.to_bytes(exclude=left_out), exclude=left_out)
     source: Any = nlp.get_pipe(ENCODER)
     target: Any = exported.get_pipe(ENCODER)
@@ -39,16 +40,21 @@ def export_pipeline(nlp: Language, texts: list[str], blockwise: bool = False) ->
     return exported
 
 
-def export(model: Path, dev: Path, output: Path, max_loss: float = 0.01) -> None:
-    """Export MODEL to OUTPUT in the fastest int8 that costs at most --max-loss of F1 on DEV."""
+def export(model: Path, dev: Path, output: Path, max_loss: float = 0.01, window: int = 0) -> None:
+    """Export MODEL to OUTPUT in the fastest int8 that costs at most --max-loss of F1 on DEV.
+
+    --window replaces the number of wordpieces that the encoder was trained to read at once.
+    """
+    changes = {f"components.{ENCODER}.model.window": window} if window else {}
     gold = read_reviews(dev)
 
     def f1(nlp: Language) -> np.ndarray:
-        found = evaluation.predict(nlp, gold)
+        with nlp.memory_zone():  # Dev's words stay out of the saved vocabulary.
+            found = evaluation.predict(nlp, gold)
         return np.array([scoring.prf(gold, found, task)["f"] for task in ("ate", "asqp")])
 
     for blockwise in (False, True):
-        nlp = spacy.load(model)
+        nlp = spacy.load(model, config=changes)
         before = f1(nlp)
         exported = export_pipeline(nlp, [review.text for review in gold], blockwise)
         del nlp

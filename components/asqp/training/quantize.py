@@ -11,6 +11,7 @@ import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
+from onnxruntime.transformers.fusion_options import FusionOptions
 from onnxruntime.transformers.optimizer import optimize_model
 from torch import nn
 
@@ -136,7 +137,9 @@ def to_onnx(transformer: Any, windows: list[np.ndarray], blockwise: bool) -> byt
             dynamo=False,
         )
         heads, width = config.num_attention_heads, config.hidden_size
-        fused = optimize_model(str(path), "bert", heads, width, opt_level=0).model
+        fusions = FusionOptions("bert")
+        fusions.enable_skip_layer_norm = False  # It is slower than the two that it replaces.
+        fused = optimize_model(str(path), "bert", heads, width, fusions, opt_level=0).model
         if all(opset.domain != "com.microsoft" for opset in fused.opset_import):
             fused.opset_import.append(onnx.helper.make_opsetid("com.microsoft", 1))
         if blockwise:
