@@ -35,6 +35,9 @@ vars:
   # For `paper`: "pt_core_news_md" gives the encoder only the noun chunks.
   chunks_from: ""
 
+  # For `benchmark`: the Python of an environment without torch, for start-up and memory.
+  plain_python: ""
+
   second_seed: 0
   student: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
@@ -267,7 +270,7 @@ commands:
     script:
       - >-
         python scripts/benchmark_pipelines.py corpus/${vars.name} training/${vars.name}/pipeline
-        corpus/minas/train.csv '${vars.encoder}'
+        corpus/minas/train.csv '${vars.encoder}' --python '${vars.plain_python}'
     deps: ["corpus/${vars.name}", "training/${vars.name}/pipeline", corpus/minas]
 
   - name: normalizer

@@ -17,13 +17,8 @@ from spacy.util import load_config, load_model_from_config, minibatch
 from asqp.training.commands import run
 from asqp.training.corpus import read_docs, read_reviews, to_example
 
-# A process that has only what inference needs, as after `pip install .`.
 START = """
 import sys
-sys.modules["torch"] = sys.modules["spacy_transformers"] = None
-import importlib.metadata as m
-m.entry_points = (lambda found: lambda **k: m.EntryPoints(
-    e for e in found(**k) if not e.value.startswith("spacy_transformers")))(m.entry_points)
 import spacy
 nlp = spacy.load(sys.argv[1])
 nlp("O quarto era limpo.")
@@ -86,10 +81,15 @@ def benchmark(
     full: Path,
     ratings: Path,
     encoder: str,
+    python: str = "",
     training: bool = True,
     memory: bool = True,
 ) -> None:
-    """Time on CORPUS' dev and test reviews. FULL is the pipeline that `all` built over ENCODER."""
+    """Time on CORPUS' dev and test reviews. FULL is the pipeline that `all` built over ENCODER.
+
+    Start-up and memory are measured in --python. spaCy imports torch wherever it is installed, so
+    name an environment with just `pip install .` and pt_core_news_md.
+    """
     texts = [review.text for review in read_reviews(corpus / "dev.spacy", corpus / "test.spacy")]
     transformer, examples = stock(corpus, encoder)
     results = {
@@ -105,7 +105,7 @@ def benchmark(
     print(table.round(1).to_string(), flush=True)
 
     for name in ("pt_asqp_ate", "pt_core_news_md"):
-        command = [sys.executable, "-c", START, name]
+        command = [python or sys.executable, "-c", START, name]
         best = min(seconds(lambda: subprocess.run(command, check=True)) for _ in range(3))  # noqa: B023
         print(f"{name}: {best:.2f} s from process start to the first result", flush=True)
     if training:
@@ -119,7 +119,9 @@ def benchmark(
         print(f"Training: {rate:.1f} reviews/s, {rate / theirs:.1f} times stock's {theirs:.1f}")
     if memory:
         print("Peak memory of pt_asqp_ate after:", flush=True)
-        subprocess.run([sys.executable, "-c", START + MEMORY, "pt_asqp_ate", ratings], check=True)
+        subprocess.run(
+            [python or sys.executable, "-c", START + MEMORY, "pt_asqp_ate", ratings], check=True
+        )
 
 
 if __name__ == "__main__":

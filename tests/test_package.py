@@ -73,6 +73,15 @@ def test_a_long_review_is_read_to_its_end(nlp):
     assert (quad.opinion.end_char, quad.polarity) == (len(text) - 1, "NEG")
 
 
+def test_a_text_full_of_pairs(nlp):
+    quads = nlp("Quarto limpo, cama ruim. " * 300)._.quads
+    assert {(q.aspect.text, q.opinion.text) for q in quads} == {
+        ("Quarto", "limpo"),
+        ("cama", "ruim"),
+    }
+    assert quads[-1].opinion.end == 1799
+
+
 def test_each_opinion_has_its_own_polarity(nlp):
     assert [quad.polarity for quad in nlp("Quarto limpo e cama ruim.")._.quads] == ["POS", "NEG"]
 

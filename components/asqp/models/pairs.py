@@ -13,6 +13,7 @@ from asqp.models.tagger import small_init, split_by_doc
 
 _GAPS = np.array([0, 1, 2, 3, 4, 5, 7, 10, 15, 22])  # Bucket 0 is for spans that overlap.
 _BUCKETS = 2 * (len(_GAPS) + 1)
+_PAIRS_AT_ONCE = 2048
 
 TokenRange = tuple[int, int]
 
@@ -133,13 +134,17 @@ def _forward(model: Any, batch: Candidates, is_train: bool) -> tuple[Any, Callab
     # Double precision keeps a Doc's sums from depending on the Docs before it.
     running = xp.zeros((n_words + 1, kinds.shape[1]), "float64")
     xp.cumsum(xp.maximum(kinds, 0), axis=0, dtype="float64", out=running[1:])
-    counts = (running[last] - running[first]).astype("float32")
-    distance = xp.eye(_BUCKETS, dtype="float32")[buckets]
-    context, bp_context = apply("context", xp.hstack([xp.log1p(counts), distance]))
-
-    A, O = aspects[left], opinions[right]  # noqa: E741
-    hidden = context + A[:, :width] + O[:, :width] + A[:, width:] * O[:, width:]
-    logits, bp_logits = apply("output", xp.maximum(hidden, 0))
+    blocks = []
+    # Prediction takes the pairs in blocks, which bounds the memory of a text full of them.
+    size = max(len(left), 1) if is_train else _PAIRS_AT_ONCE
+    for part in (slice(i, i + size) for i in range(0, max(len(left), 1), size)):
+        counts = (running[last[part]] - running[first[part]]).astype("float32")
+        distance = xp.eye(_BUCKETS, dtype="float32")[buckets[part]]
+        context, bp_context = apply("context", xp.hstack([xp.log1p(counts), distance]))
+        A, O = aspects[left[part]], opinions[right[part]]  # noqa: E741
+        hidden = context + A[:, :width] + O[:, :width] + A[:, width:] * O[:, width:]
+        logits, bp_logits = apply("output", xp.maximum(hidden, 0))
+        blocks.append(logits)
 
     def backprop(gradients: tuple[Any, Any]) -> Any:
         d_categories, d_logits = gradients
@@ -154,4 +159,4 @@ def _forward(model: Any, batch: Candidates, is_train: bool) -> tuple[Any, Callab
         d_words += scatter(n_words, o_ends, bp_opinions(d_O).reshape(-1, depth))
         return bp_vectors(split_by_doc(d_words, batch.docs))
 
-    return (categories, logits), backprop
+    return (categories, xp.concatenate(blocks)), backprop

@@ -20,6 +20,8 @@ from asqp.models.pairs import Candidates, TokenRange
 from asqp.pipeline.extractor import LISTENER
 from asqp.schema import ASPECTS, OPINIONS, Offsets, QuadRecord
 
+_IMPOSSIBLE = 0.001  # A link this unlikely is not reported at any threshold.
+
 
 @dataclass
 class Links:
@@ -89,9 +91,9 @@ class Linker(TrainablePipe):
         numbers = [i for links in results for i in range(len(links.opinions))]
         for (links, _), category in zip(owners, categories.argmax(axis=1).tolist(), strict=True):
             links.categories.append(self.cfg["categories"][category])
-        pairs = zip(
-            batch.pairs.tolist(), linked.tolist(), polarities.argmax(1).tolist(), strict=True
-        )
+        possible = linked >= _IMPOSSIBLE
+        columns = batch.pairs, linked, polarities.argmax(axis=1)
+        pairs = zip(*(column[possible].tolist() for column in columns), strict=True)
         for (aspect, opinion), link, polarity in pairs:
             links, i = owners[aspect]
             links.pairs.append((i, numbers[opinion], link, self.cfg["polarities"][polarity]))
