@@ -1,4 +1,4 @@
-"""Time the pipelines beside their peers, in one run. Needs pt_core_news_md, and Linux or macOS."""
+"""Time the pipelines beside their peers, in one run. Needs pt_core_news_md, and Linux."""
 
 import statistics
 import subprocess
@@ -24,12 +24,13 @@ nlp = spacy.load(sys.argv[1])
 nlp("O quarto era limpo.")
 """
 MEMORY = """
-import csv, itertools, resource
+import csv, itertools
 texts = [row["text"] for row in csv.DictReader(open(sys.argv[2], encoding="utf-8", newline=""))]
 for i, doc in enumerate(nlp.pipe(itertools.islice(itertools.cycle(texts), 100_000)), 1):
     if i in (1000, 10_000, 50_000, 100_000):
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        print(f"{i:,} reviews: {peak / (2**20 if sys.platform == 'darwin' else 2**10):.0f} MB")
+        # Not getrusage, whose peak starts at the parent process' size.
+        peak = open("/proc/self/status").read().split("VmHWM:")[1].split()[0]
+        print(f"{i:,} reviews: {int(peak) * 1024 / 1e6:.0f} MB", flush=True)
 """
 
 

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import chain, islice, tee
 from typing import Any, NamedTuple
 
 import spacy
@@ -108,17 +109,18 @@ def _record(task: Task, statuses: dict[str, str], docs: Iterable[Doc]) -> Record
 
 
 def _analyze(nlp: Language, tasks: Sequence[Task]) -> list[Record]:
-    statuses = [_statuses(nlp, task) for task in tasks]
-    cells = [
-        [text for column, text in task.texts.items() if found[column] == "ok"]
-        for task, found in zip(tasks, statuses, strict=True)
-    ]
+    # Lazily, so that languages are checked and records are made while the encoder's threads work.
+    ahead, behind = tee(_statuses(nlp, task) for task in tasks)
+
+    def readable(task: Task, statuses: dict[str, str]) -> list[str]:
+        return [text for column, text in task.texts.items() if statuses[column] == "ok"]
+
     with nlp.memory_zone():  # The batch's new words leave the vocabulary with it.
-        docs = nlp.pipe(text for row in cells for text in row)
-        records = [
-            _record(task, found, [next(docs) for _ in row])
-            for task, found, row in zip(tasks, statuses, cells, strict=True)
-        ]
+        docs = nlp.pipe(chain.from_iterable(map(readable, tasks, ahead)))
+        records, cells = [], []
+        for task, statuses in zip(tasks, behind, strict=True):
+            cells.append(readable(task, statuses))
+            records.append(_record(task, statuses, islice(docs, len(cells[-1]))))
         # A row is rated as a whole, and not by its last column.
         wholes = [
             ("\n".join(row), r) for row, r in zip(cells, records, strict=True) if len(row) > 1

@@ -17,7 +17,7 @@ from asqp.jobs.workers import run_batches
 @pytest.fixture
 def many(sample_csv, tmp_path):
     header, rows = sample_csv.read_text("utf-8").split("\n", 1)
-    (tmp_path / "many.csv").write_text(f"{header}\n{rows * 30}", "utf-8")
+    (tmp_path / "many.csv").write_text(f"{header}\n{rows * 45}", "utf-8")
     return tmp_path / "many.csv"
 
 
@@ -39,7 +39,7 @@ def test_a_stopped_run_resumes(many, analyze, sample_csv, tmp_path, stop):
         "Resuming after"
         in subprocess.run(command, capture_output=True, text=True, check=True).stderr
     )
-    expected = [{**record, "row": row} for row, record in enumerate(analyze(sample_csv) * 30, 1)]
+    expected = [{**record, "row": row} for row, record in enumerate(analyze(sample_csv) * 45, 1)]
     assert [json.loads(line) for line in output.read_bytes().splitlines()] == expected
     assert not spool.parent.exists()
 

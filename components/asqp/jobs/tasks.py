@@ -9,8 +9,8 @@ from asqp.records import Task
 from asqp.tables import columns as headings
 from asqp.tables.readers import naming, open_tables
 
-_BATCH_ROWS = 1000
-_BATCH_CHARACTERS = 400_000
+_BATCH_ROWS = 2000
+_BATCH_CHARACTERS = 500_000
 
 
 def _as_text(cell: Any) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from spacy.util import get_lang_class
 
 UNITS = ("word", "char", "char_wb")
 _WORD = re.compile(r"\b\w\w+\b")
@@ -46,6 +45,8 @@ class Features:
 
 
 def stop_words(lang: str) -> set[str]:
+    from spacy.util import get_lang_class  # Here, so that the search's workers start quickly.
+
     return set(get_lang_class(lang).Defaults.stop_words)
 
 
