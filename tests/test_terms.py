@@ -21,6 +21,7 @@ NLP.add_pipe("asqp_normalizer")
         ("sala de jogos", ["salas de jogos"]),
         ("pequeno-almoço", ["pequeno almoço", "pequenos-almoços"]),
         ("ônibus", ["onibus"]),
+        ("custo-benefício", ["custo beneficio", "Custo-Beneficio"]),
     ],
 )
 def test_variants_share_a_term(term, variants):

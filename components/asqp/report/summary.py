@@ -1,5 +1,6 @@
 """The counts that the terminal, the workbook and the report all show."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
@@ -9,6 +10,7 @@ from asqp.tables.flat import Record, findings
 
 STATUSES = ("ok", "empty", "other_language", "too_long", "error")
 POSITIVE, NEGATIVE, NEUTRAL = "POS", "NEG", "NEU"
+_NEGATION = re.compile(r"\b(?:n[aã]o|nem|nada|pouco|mal|sem)(?: \w+){0,2} $", re.IGNORECASE)
 
 
 def tone(polarity: str) -> str:
@@ -25,6 +27,13 @@ class Tally(Counter[str]):
         """Praise as a share of praise and complaints."""
         sided = self[POSITIVE] + self[NEGATIVE]
         return self[POSITIVE] / sided if sided else None
+
+
+def _wording(text: str, opinion: Record, side: str) -> str:
+    """An opinion's words. The corpus marks only "limpo" in the complaint "não era limpo"."""
+    before = text[max(opinion["start"] - 40, 0) : opinion["start"]]
+    negation = _NEGATION.search(before) if side == NEGATIVE else None
+    return f"{negation[0] if negation else ''}{opinion['text']}".lower()
 
 
 def _note_types(seen: dict[str, set[str]], values: dict[str, Any]) -> None:
@@ -63,7 +72,9 @@ class Summary:
                         self.terms[term],
                     ):
                         tally[side] += 1
-                    self.opinions[term, side][finding["opinion"]["text"].lower()] += 1
+                    self.opinions[term, side][
+                        _wording(record["text"], finding["opinion"], side)
+                    ] += 1
 
     def context_columns(
         self, date: str | None = None, group: str | None = None

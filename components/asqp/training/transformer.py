@@ -1,6 +1,7 @@
 """The trainable encoder: a spacy-transformers model that reads norms and trains fast on a CPU."""
 
 import ctypes
+import os
 import platform
 from collections.abc import Callable
 from functools import cached_property
@@ -35,8 +36,11 @@ def has_bfloat16(device: torch.device) -> bool:
     return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
-def _keep_freed_memory() -> None:
-    """Stop glibc from unmapping each step's tensors: faulting them in again costs a sixth."""
+def _tune_memory() -> None:
+    # oneDNN keeps kernels for a thousand shapes, and nearly every batch has a new one.
+    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(name, "64")
+    # Stop glibc from unmapping each step's tensors: faulting them in again costs a sixth.
     if platform.libc_ver()[0] == "glibc":
         trim_threshold, mmap_threshold = -1, -3
         ctypes.CDLL(None).mallopt(trim_threshold, 2**30)
@@ -78,7 +82,7 @@ class TransformerShim(HFShim):
     @cached_property
     def adamw(self) -> torch.optim.AdamW:
         """Set the model up for training, and make its optimizer."""
-        _keep_freed_memory()
+        _tune_memory()
         for name, module in self.transformer.named_modules():
             if isinstance(module, torch.nn.Dropout):
                 on_scores = name.endswith("self.dropout")  # The slowest, and of no use here.
