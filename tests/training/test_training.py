@@ -83,7 +83,8 @@ def test_the_encoder_learns_from_a_batch_without_pairs(demo, root, sample, bfloa
     examples = [corpus.to_example(annotations.annotate(nlp.make_doc(r.text), r)) for r in reviews]
     nlp.initialize(lambda: examples)
     weight = nlp.get_pipe("encoder").model.shims[0].transformer.encoder.layer[0].output.dense.bias
-    nlp.update(examples[1:], sgd=Adam(0.01))
+    nlp.update(examples[1:], sgd=False)  # As `spacy train` does: all gradients, then the step.
+    nlp.get_pipe("encoder").finish_update(Adam(0.01))
     assert torch.isfinite(weight).all() and weight.abs().sum() > 0
 
 
