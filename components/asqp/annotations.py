@@ -44,6 +44,16 @@ def covering_span(doc: Doc, where: Offsets, label: str = "") -> Span:
     return span
 
 
+def token_range(doc: Doc, where: Offsets) -> tuple[int, int]:
+    span = covering_span(doc, where)
+    return span.start, span.end
+
+
+def token_ranges(doc: Doc, annotated: Doc, role: str) -> list[tuple[int, int]]:
+    """Where in `doc` the spans of `annotated` lie. It has the same text, but maybe other tokens."""
+    return [token_range(doc, offsets(span)) for span in annotated.spans.get(role, ())]
+
+
 def set_spans(doc: Doc, role: str, scored: Sequence[tuple[Span, float]]) -> None:
     """Store predicted spans, with their confidences in `attrs["scores"]` as spancat does."""
     spans, scores = [span for span, _ in scored], [score for _, score in scored]

@@ -10,6 +10,7 @@ from asqp.errors import InputError
 from asqp.records import load_model
 from asqp.report.terminal import printable
 from asqp.schema import QuadRecord, Review
+from asqp.tables.output import protect_inputs
 from asqp.task_files import read_annotated
 
 
@@ -40,12 +41,8 @@ def _in_words(review: Review, quad: QuadRecord | None) -> str:
 
 def grade(gold_path: Path, model: str, predictions: Path | None, output: Path | None) -> None:
     """Print the scores and a few errors of each kind. `output` gets all of both, as JSON."""
-    if (
-        output
-        and output.exists()
-        and any(p and output.samefile(p) for p in (gold_path, predictions))
-    ):
-        raise InputError(f"{output} is an input, and is never overwritten.")
+    if output:
+        protect_inputs(output, filter(None, (gold_path, predictions)))
     gold, tasks = read_annotated(gold_path)
     if not gold:
         raise InputError(f"{gold_path} has no reviews.")

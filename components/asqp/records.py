@@ -14,12 +14,11 @@ from asqp import annotations
 from asqp.errors import InputError
 from asqp.language import is_foreign
 from asqp.schema import ASPECTS
+from asqp.tables.flat import Record
 
 #: From the status that says least about a row to the one that says most.
 _PRECEDENCE = ("empty", "other_language", "ok", "too_long", "error")
 _LOCK = threading.Lock()
-
-Record = dict[str, Any]
 
 
 class Task(NamedTuple):

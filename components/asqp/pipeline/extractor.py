@@ -75,11 +75,9 @@ class Extractor(TrainablePipe):
         soft = annotations.get_soft_tags(example.reference)
         if soft is not None:
             return np.asarray(soft, "float32")
-        doc, tags = example.predicted, []
-        for role in self.roles:
-            gold = example.reference.spans.get(role, ())
-            spans = [annotations.covering_span(doc, annotations.offsets(span)) for span in gold]
-            tags.append(encode_tags(len(doc), [(span.start, span.end) for span in spans]))
+        doc = example.predicted
+        spans = (annotations.token_ranges(doc, example.reference, role) for role in self.roles)
+        tags = [encode_tags(len(doc), ranges) for ranges in spans]
         return np.eye(len(TAGS), dtype="float32")[np.stack(tags, axis=1)]
 
     def get_loss(self, examples: Iterable[Example], scores: np.ndarray) -> tuple[float, Any]:

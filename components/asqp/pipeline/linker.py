@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -18,7 +19,7 @@ from asqp import annotations
 from asqp.errors import InputError
 from asqp.models.pairs import Candidates, TokenRange
 from asqp.pipeline.extractor import LISTENER
-from asqp.schema import ASPECTS, OPINIONS, Offsets, QuadRecord
+from asqp.schema import ASPECTS, OPINIONS, QuadRecord
 
 _IMPOSSIBLE = 0.001  # A link this unlikely is not reported at any threshold.
 
@@ -151,11 +152,7 @@ class Linker(TrainablePipe):
         aspects, opinions, gold_categories, gold_pairs = [], [], [], {}
         for number, example in enumerate(examples):
             doc, gold = example.predicted, annotations.to_review(example.reference)
-
-            def tokens(where: Offsets, doc: Doc = doc) -> TokenRange:
-                span = annotations.covering_span(doc, where)
-                return span.start, span.end
-
+            tokens = partial(annotations.token_range, doc)
             labels = {tokens(where): category for where, category in gold.aspects.items()}
             found = {r: _ranges(annotations.scored_spans(doc, r)) for r in (ASPECTS, OPINIONS)}
             aspects.append(sorted({*labels, *found[ASPECTS]}))

@@ -26,6 +26,11 @@ class Layout:
     date_order: str | None = None
 
 
+def protect_inputs(output: Path, inputs: Iterable[Path]) -> None:
+    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise InputError(f"{output} is an input, and is never overwritten.")
+
+
 def check_output(output: Path, inputs: Sequence[Path]) -> None:
     if output.suffix.lower().lstrip(".") not in FORMATS:
         raise InputError(f"The output {output} must end in one of .{', .'.join(FORMATS)}.")
@@ -33,8 +38,7 @@ def check_output(output: Path, inputs: Sequence[Path]) -> None:
         raise InputError(f"The output {output} is a folder.")
     if not output.parent.is_dir():
         raise InputError(f"The folder {output.parent} does not exist.")
-    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
-        raise InputError(f"{output} is an input, and is never overwritten.")
+    protect_inputs(output, inputs)
     if not os.access(output if output.exists() else output.parent, os.W_OK):
         raise InputError(f"{output} cannot be written: permission denied.")
 

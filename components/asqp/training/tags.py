@@ -16,9 +16,8 @@ from asqp.scoring import make_aspect_scorer
 
 def aspect_tags(doc: Doc, annotated: Doc) -> list[str]:
     """The tags of `doc`'s tokens, for the aspects of `annotated`, which has the same text."""
-    found = annotated.spans.get(ASPECTS, ())
-    spans = [annotations.covering_span(doc, annotations.offsets(span)) for span in found]
-    return [TAGS[tag] for tag in encode_tags(len(doc), [(span.start, span.end) for span in spans])]
+    ranges = annotations.token_ranges(doc, annotated, ASPECTS)
+    return [TAGS[tag] for tag in encode_tags(len(doc), ranges)]
 
 
 def score_tags(examples: Sequence[Example]) -> dict[str, Any]:
