@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from asqp import records as recording
+from asqp.jobs import records as recording
 
 
 def test_the_record(analyze, tmp_path):
@@ -123,3 +123,12 @@ def test_evaluate_scores_a_model_and_its_predictions_alike(asqp, root, tmp_path,
     a, b = (json.loads((tmp_path / name).read_bytes()) for name in ("a.json", "b.json"))
     assert a["offsets"]["asqp"] == b["offsets"]["asqp"] and a["errors"] == b["errors"]
     assert "missed" in capsys.readouterr().out
+
+
+def test_evaluate_reads_labels_in_any_letter_case(asqp, root, tmp_path):
+    gold, retyped = root / "corpus/sample/quads.json", tmp_path / "retyped.json"
+    retyped.write_bytes(
+        gold.read_bytes().replace(b'"POS"', b'" pos"').replace(b'"price"', b'"Price"')
+    )
+    assert asqp("evaluate", gold, "--predictions", retyped, "-o", tmp_path / "a.json") == 0
+    assert json.loads((tmp_path / "a.json").read_bytes())["offsets"]["asqp"]["f"] == 1

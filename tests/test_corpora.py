@@ -5,7 +5,7 @@ import pytest
 from asqp.corpora import read_json_corpus
 from asqp.errors import InputError
 from asqp.schema import QuadRecord
-from asqp.task_files import read_annotated
+from asqp.tables.task_files import read_annotated
 
 GOOD = {
     "aspect": {"term": "Quarto", "location": [0, 6]},

@@ -70,9 +70,9 @@ def analyze(
     if text is None and not files and sys.stdin.isatty():
         raise InputError('Give a file, or --text "...". See `asqp analyze --help`.')
     from asqp.jobs import analyze as running
-    from asqp.records import Task, analyze_batch
+    from asqp.jobs.records import Task, analyze_batch
+    from asqp.report.layout import Layout
     from asqp.report.terminal import show_record, show_summary
-    from asqp.tables.output import Layout
     from asqp.tables.readers import STANDARD_STREAM
 
     layout = Layout(language, date_column, group_column, date_order)
@@ -95,8 +95,9 @@ def report(
     date_order: Order = None,
 ) -> None:
     """Make the HTML report, or any other output, from saved results."""
+    from asqp.jobs.output import check_output, write_output
+    from asqp.report.layout import Layout
     from asqp.report.terminal import show_summary
-    from asqp.tables.output import Layout, check_output, write_output
     from asqp.tables.results import Results
 
     check_output(output, results)
@@ -114,7 +115,7 @@ def evaluate(
     ] = None,
 ) -> None:
     """Score ATE, OTE, ACD and ASQP against gold, and list the errors by kind."""
-    from asqp.grading import grade
+    from asqp.jobs.grading import grade
 
     grade(gold, model, predictions, output)
 

@@ -2,16 +2,21 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from asqp.errors import InputError
 from asqp.schema import NO_CATEGORY, Offsets, QuadRecord, Review
+from asqp.terms import usual_spellings
 
 
 def checked_offsets(text: str, start: Any, end: Any, term: str | None) -> Offsets:
-    if not (isinstance(start, int) and isinstance(end, int) and 0 <= start < end <= len(text)):
+    if not (isinstance(start, int) and isinstance(end, int)):
+        raise ValueError(f"offsets {start!r} and {end!r} are not both integers")
+    if not 0 <= start < end <= len(text):
         raise ValueError(f"offsets {start}-{end} are not inside the text")
     if not text[start:end].strip():
         raise ValueError(f"offsets {start}-{end} hold only white space")
@@ -79,6 +84,25 @@ def _unique(path: Path, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         if count > 1:
             raise InputError(f"{path}: '{key}' appears {count} times")
     return dict(pairs)
+
+
+def unify_labels(*groups: Sequence[Review]) -> list[list[Review]]:
+    """Respell categories and polarities alike, so that "pos " is not a class beside "POS"."""
+    usual = usual_spellings(
+        label
+        for review in chain(*groups)
+        for label in chain(review.aspects.values(), *(quad[2:4] for quad in review.quads))
+    )
+
+    def respell(review: Review) -> Review:
+        aspects = {where: usual[label] for where, label in review.aspects.items()}
+        quads = [
+            quad._replace(category=usual[quad.category], polarity=usual[quad.polarity])
+            for quad in review.quads
+        ]
+        return replace(review, aspects=aspects, quads=quads)
+
+    return [list(map(respell, reviews)) for reviews in groups]
 
 
 def read_json_corpus(path: Path) -> list[Review]:

@@ -1,5 +1,8 @@
-"""One name for the variants of an aspect: Quarto, quartos and QUARTO are all "quarto"."""
+"""One name for the variants of a word: Quarto, quartos and QUARTO are all "quarto"."""
 
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 from functools import lru_cache
 
 from asqp import lexicon
@@ -43,3 +46,11 @@ def term(normalized: str, lang: str) -> str:
     head = next((i for i, word in enumerate(words) if word in links), len(words))
     name = " ".join([*map(_singular, words[:head]), *words[head:]])
     return str(rules["terms"].get(name, name))
+
+
+def usual_spellings(labels: Iterable[str]) -> dict[str, str]:
+    """For each label, the commonest of those that differ from it only in how they are typed."""
+    counts = Counter(labels)
+    keys = {x: unicodedata.normalize("NFKC", x).strip().rstrip(".").casefold() for x in counts}
+    usual = {keys[label]: label.strip() for label, _ in reversed(counts.most_common())}
+    return {label: usual[key] for label, key in keys.items()}

@@ -1,9 +1,9 @@
 import pytest
 
 from asqp.report.dates import day_order, month_of
-from asqp.report.summary import Tally
 from asqp.report.trend import trend
 from asqp.report.words import Words
+from asqp.tables.summary import Tally
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,1 @@
-"""Runs of `asqp analyze`: reading rows, sharing out the work, and resuming."""
+"""What the commands do: from files, through a pipeline, to outputs."""

@@ -11,13 +11,15 @@ from spacy.util import get_package_path, is_package
 from tqdm import tqdm
 
 import asqp
+from asqp.jobs.output import check_output, write_output
+from asqp.jobs.records import Task
 from asqp.jobs.spool import open_spool
 from asqp.jobs.tasks import batches, read_tasks
 from asqp.jobs.workers import run_batches
-from asqp.records import Record, Task
-from asqp.report.summary import Summary
-from asqp.tables.output import Layout, check_output, write_output
+from asqp.report.layout import Layout
+from asqp.tables.findings import Record
 from asqp.tables.readers import STANDARD_STREAM
+from asqp.tables.summary import Summary
 from asqp.tables.writers import to_line
 
 

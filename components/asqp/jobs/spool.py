@@ -10,7 +10,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from asqp.errors import InputError
-from asqp.records import Record
+from asqp.tables.findings import Record
 from asqp.tables.writers import to_line
 
 

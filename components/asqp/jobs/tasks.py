@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from asqp.records import Task
+from asqp.jobs.records import Task
 from asqp.tables import columns as headings
 from asqp.tables.readers import naming, open_tables
 

@@ -12,8 +12,9 @@ from functools import partial
 from typing import Any
 
 from asqp.errors import InputError
+from asqp.jobs.records import Task, analyze_batch
 from asqp.models.onnx_encoder import usable_threads
-from asqp.records import Record, Task, analyze_batch
+from asqp.tables.findings import Record
 
 Batches = Iterable[list[Task]]
 

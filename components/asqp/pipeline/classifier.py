@@ -17,6 +17,7 @@ from asqp import annotations
 from asqp.classification import score_labels
 from asqp.errors import InputError
 from asqp.models.linear import Target, predict
+from asqp.schema import Label
 
 FILE = "classifier.npz"
 _ARRAYS = ("keys", "idf", "coefficients")
@@ -87,6 +88,12 @@ class Classifier(Pipe):
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Classifier":
         return self.from_bytes(Path(path, FILE).read_bytes())
+
+
+def label_texts(nlp: Language, texts: Iterable[str]) -> Iterator[dict[str, Label]]:
+    """Each text's `doc._.labels`, with no time spent on the pipeline's other components."""
+    others = [name for name, pipe in nlp.pipeline if not isinstance(pipe, Classifier)]
+    return map(annotations.get_labels, nlp.pipe(texts, disable=others))
 
 
 def score_examples(examples: Iterable[Example], **_: Any) -> dict[str, Any]:

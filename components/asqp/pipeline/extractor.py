@@ -7,17 +7,15 @@ from typing import Any
 import numpy as np
 from spacy.attrs import IS_SPACE, NORM
 from spacy.language import Language
-from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 from spacy.vocab import Vocab
-from thinc.api import Model, Optimizer, set_dropout_rate
+from thinc.api import Model
 
 from asqp import annotations
 from asqp.models.tagger import TAGS, decode_spans, encode_tags, split_by_doc
+from asqp.pipeline.head import LISTENER, Head
 from asqp.schema import ASPECTS, HIDDEN, NO_CATEGORY, OPINIONS
-
-LISTENER = {"@architectures": "asqp.EncoderListener.v1", "upstream": "encoder"}
 
 
 def _is_read(doc: Doc) -> np.ndarray:
@@ -26,7 +24,7 @@ def _is_read(doc: Doc) -> np.ndarray:
     return (is_space == 0) & (norms != doc.vocab.strings[HIDDEN])
 
 
-class Extractor(TrainablePipe):
+class Extractor(Head):
     """A BIO tagger for each role. It leaves alone a span group that the caller has set."""
 
     def __init__(
@@ -89,30 +87,15 @@ class Extractor(TrainablePipe):
         loss = -(truth * np.log(scores + 1e-9)).sum()
         return float(loss), self.model.ops.asarray2f(gradient.reshape(len(scores), -1))
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        """Learn from a batch, and leave the spans found on it for the linker to learn from."""
-        examples, losses = list(examples), {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
+    def backpropagate(self, examples: list[Example]) -> float:
+        """It leaves the spans found on the batch for the linker to learn from."""
         docs = [example.predicted for example in examples]
-        if not any(len(doc) for doc in docs):
-            return losses
-        set_dropout_rate(self.model, drop)
         logits, backprop = self.model.begin_update(docs)
         probs = self._probabilities(logits)
         loss, gradient = self.get_loss(examples, probs)
         backprop(gradient)
         self.set_annotations(docs, split_by_doc(probs, docs))
-        if sgd:
-            self.finish_update(sgd)
-        losses[self.name] += loss
-        return losses
+        return loss
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None

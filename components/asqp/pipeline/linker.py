@@ -1,5 +1,6 @@
 """The component that pairs aspects with opinions, and gives category, polarity and score."""
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
@@ -8,17 +9,16 @@ from typing import Any
 
 import numpy as np
 from spacy.language import Language
-from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 from spacy.util import filter_spans
 from spacy.vocab import Vocab
-from thinc.api import Model, Optimizer, set_dropout_rate
+from thinc.api import Model
 
 from asqp import annotations
 from asqp.errors import InputError
 from asqp.models.pairs import Candidates, TokenRange
-from asqp.pipeline.extractor import LISTENER
+from asqp.pipeline.head import LISTENER, Head
 from asqp.schema import ASPECTS, OPINIONS, QuadRecord
 
 _IMPOSSIBLE = 0.001  # A link this unlikely is not reported at any threshold.
@@ -39,7 +39,7 @@ def _ranges(spans: Iterable[tuple[Span, float]]) -> list[TokenRange]:
     return [(span.start, span.end) for span, _ in spans]
 
 
-class Linker(TrainablePipe):
+class Linker(Head):
     """Set `doc._.quads`, label the spans, and drop the weak ones that nothing links to."""
 
     def __init__(
@@ -108,7 +108,8 @@ class Linker(TrainablePipe):
             polarities: dict[int, str] = {}
             for i, j, link, polarity in links.pairs:
                 (aspect, p_aspect), (opinion, p_opinion) = links.aspects[i], links.opinions[j]
-                score = link * p_aspect * p_opinion
+                # The three rise and fall together, so their plain product is far too low.
+                score = link * math.sqrt(p_aspect * p_opinion)
                 if score >= threshold:
                     where = annotations.offsets(aspect), annotations.offsets(opinion)
                     quads.append(QuadRecord(*where, links.categories[i], polarity, round(score, 4)))
@@ -175,31 +176,16 @@ class Linker(TrainablePipe):
         polarities = one_hot("polarities", [quad.polarity if quad else None for quad in quads])
         return batch, [one_hot("categories", gold_categories), links, polarities * links[:, None]]
 
-    def update(
-        self,
-        examples: Iterable[Example],
-        *,
-        drop: float = 0.0,
-        sgd: Optimizer | None = None,
-        losses: dict[str, float] | None = None,
-    ) -> dict[str, float]:
-        examples, losses = list(examples), {} if losses is None else losses
-        losses.setdefault(self.name, 0.0)
-        if not any(len(example.predicted) for example in examples):
-            return losses
+    def backpropagate(self, examples: list[Example]) -> float:
         # No return for a batch without pairs: the last listener sends the encoder its gradient.
         batch, (categories, links, polarities) = self._targets(examples)
-        set_dropout_rate(self.model, drop)
         output, backprop = self.model.begin_update(batch)
         p_categories, p_links, p_polarities = self._probabilities(output)
         d_categories = p_categories * categories.sum(axis=1, keepdims=True) - categories
         d_pairs = np.column_stack([p_links - links, p_polarities * links[:, None] - polarities])
         gradients = [self.model.ops.asarray2f(d / len(examples)) for d in (d_categories, d_pairs)]
         backprop(tuple(gradients))
-        if sgd:
-            self.finish_update(sgd)
-        losses[self.name] += float((d_categories**2).sum() + (d_pairs**2).sum()) / len(examples)
-        return losses
+        return float((d_categories**2).sum() + (d_pairs**2).sum()) / len(examples)
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
@@ -220,7 +206,7 @@ class Linker(TrainablePipe):
     default_config={
         "model": {"@architectures": "asqp.PairScorer.v1", "tok2vec": LISTENER},
         "threshold": 0.15,
-        "aspect_threshold": 0.3,
+        "aspect_threshold": 0.4,
         "max_distance": 40,
         "keep_tensor": False,
         "scorer": {"@scorers": "asqp.quad_scorer.v1"},

@@ -1,1 +1,1 @@
-"""Findings for people: the HTML report and the terminal."""
+"""Findings for people: the HTML report, the workbook and the terminal."""

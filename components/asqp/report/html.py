@@ -17,10 +17,11 @@ from typing import IO, Any
 
 from jinja2 import Environment, FileSystemLoader
 
-from asqp.report.summary import NEGATIVE, NEUTRAL, POSITIVE, STATUSES, Summary, Tally, tone
+from asqp.report.layout import Layout
 from asqp.report.trend import trend
 from asqp.report.words import PAGE, Words
-from asqp.tables.flat import Record, findings
+from asqp.tables.findings import Record, findings
+from asqp.tables.summary import NEGATIVE, NEUTRAL, POSITIVE, STATUSES, Summary, Tally, tone
 
 _CHUNK = 250  # Reviews.
 _TOP = 10
@@ -107,17 +108,9 @@ class _Details:
         return rows
 
 
-def write_html(
-    records: Iterable[Record],
-    path: Path,
-    summary: Summary,
-    language: str,
-    date_column: str | None,
-    group_column: str | None,
-    date_order: str | None,
-) -> None:
-    words = Words(language)
-    date_column, group_column = summary.context_columns(date_column, group_column)
+def write_html(records: Iterable[Record], path: Path, summary: Summary, layout: Layout) -> None:
+    words = Words(layout.language)
+    date_column, group_column = summary.context_columns(layout.date_column, layout.group_column)
     tops = {side: summary.ranked_terms(side, _TOP) for side in (POSITIVE, NEGATIVE)}
     cloud = summary.ranked_terms(None, _CLOUD)
     shown = (term for term, _ in [*tops[POSITIVE], *tops[NEGATIVE], *cloud])
@@ -131,11 +124,11 @@ def write_html(
     with tempfile.TemporaryFile("w+", dir=path.parent) as chunks:
         details.gather(records, chunks)
         chunks.seek(0)
-        over_time = trend(details.by_date, date_order, words) if date_column else None
+        over_time = trend(details.by_date, layout.date_order, words) if date_column else None
         if over_time and over_time.note:
             summary.notes.append(over_time.note)
         environment.get_template("report.html").stream(
-            language=language,
+            language=layout.language,
             words=words,
             summary=summary,
             left_out=[(s, summary.statuses[s]) for s in STATUSES[1:] if summary.statuses[s]],

@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from asqp.report.dates import Month, day_order, month_of
-from asqp.report.summary import Tally
 from asqp.report.words import Words
+from asqp.tables.summary import Tally
 
 _MOST_PERIODS = 20
 

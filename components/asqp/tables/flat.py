@@ -1,13 +1,10 @@
 """Records as rows of cells, for CSV and for the workbook."""
 
 import json
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from asqp.report.summary import Summary
-
-Record = dict[str, Any]
+from asqp.tables.findings import Record
+from asqp.tables.summary import Summary
 
 FINDING_COLUMNS = [
     "term",
@@ -22,18 +19,6 @@ FINDING_COLUMNS = [
     "opinion_start",
     "opinion_end",
 ]
-
-
-def findings(record: Record) -> Iterator[Record]:
-    """The record's quads with their terms, then the aspects that no quad is about."""
-    terms = {(aspect["start"], aspect["end"]): aspect for aspect in record["aspects"]}
-    alone = dict(terms)
-    for quad in record["quads"]:
-        where = quad["aspect"]["start"], quad["aspect"]["end"]
-        alone.pop(where, None)
-        yield {**quad, "term": terms[where]["term"]}
-    for aspect in alone.values():
-        yield {**aspect, "aspect": aspect, "opinion": {}}
 
 
 def finding_cells(finding: Record) -> list[Any]:
@@ -52,7 +37,7 @@ def cell(value: Any) -> Any:
 class ReviewColumns:
     """The columns that describe a review, which are the same for all records of a run."""
 
-    def __init__(self, summary: "Summary") -> None:
+    def __init__(self, summary: Summary) -> None:
         self.place = [
             key for key in ("file", "sheet", "row") if key in summary.keys or key == "row"
         ]

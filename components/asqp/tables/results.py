@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from asqp.errors import InputError
-from asqp.tables.flat import Record, findings
+from asqp.tables.findings import Record, findings
 from asqp.tables.readers import naming
 from asqp.tables.writers import JSON_COLUMNS
 

@@ -8,8 +8,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from asqp.report.summary import Summary
-from asqp.tables.flat import FINDING_COLUMNS, Record, ReviewColumns, finding_cells, findings
+from asqp.tables.findings import Record, findings
+from asqp.tables.flat import FINDING_COLUMNS, ReviewColumns, finding_cells
+from asqp.tables.summary import Summary
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"-\d+(?:[.,]\d+)?")

@@ -11,8 +11,8 @@ from sklearn.metrics import ConfusionMatrixDisplay
 from spacy.training import Example
 
 from asqp import annotations
+from asqp.report.workbook import write_table
 from asqp.schema import Review
-from asqp.tables.workbook import write_table
 from asqp.training.tags import aspect_tags
 
 

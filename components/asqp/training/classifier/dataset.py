@@ -14,6 +14,7 @@ from asqp.errors import InputError
 from asqp.schema import Label
 from asqp.tables import columns as headings
 from asqp.tables.readers import naming, open_tables
+from asqp.terms import usual_spellings
 
 FOLDS = 4
 _WHOLE_NUMBER = re.compile(r"([+-]?\d+)(?:[.,]0*)?")
@@ -72,8 +73,8 @@ def _labels(column: str, values: list[str]) -> list[Label]:
             raise InputError(f"Row {row} has {value!r} in column {column!r}, which is not {kind}.")
     if numeric:
         return [int(number[1]) for number in numbers if number]
-    usual = {value.casefold(): value for value, _ in reversed(Counter(values).most_common())}
-    return [usual[value.casefold()] for value in values]
+    usual = usual_spellings(values)
+    return [usual[value] for value in values]
 
 
 def read_dataset(

@@ -1,7 +1,6 @@
 """The classifier's project steps: search, train from settings, and score."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,6 +14,7 @@ from spacy.language import Language
 from asqp.classification import restmex_score, score_labels
 from asqp.errors import InputError
 from asqp.models.ngrams import Features
+from asqp.pipeline.classifier import label_texts
 from asqp.training.classifier import search as searching
 from asqp.training.classifier.dataset import Dataset, read_dataset
 from asqp.training.classifier.fitting import METHODS, fit_target
@@ -90,8 +90,7 @@ def train(
 
 
 def score_dataset(nlp: Language, data: Dataset) -> dict[str, Any]:
-    others: Sequence[str] = [name for name in nlp.pipe_names if name != "classifier"]
-    found = [doc._.labels for doc in nlp.pipe(data.texts, disable=others)]
+    found = list(label_texts(nlp, data.texts))
     scores: dict[str, Any] = {
         name: score_labels(gold, [labels.get(name) for labels in found])
         for name, gold in data.labels.items()

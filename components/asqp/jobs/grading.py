@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from asqp import evaluation
+from asqp.corpora import unify_labels
 from asqp.errors import InputError
-from asqp.records import load_model
+from asqp.jobs.output import check_output, replacing
+from asqp.jobs.records import load_model
 from asqp.report.terminal import printable
 from asqp.schema import QuadRecord, Review
-from asqp.tables.output import protect_inputs
-from asqp.task_files import read_annotated
+from asqp.tables.task_files import read_annotated
 
 
 def _aligned(gold: list[Review], path: Path) -> list[Review]:
@@ -42,7 +43,7 @@ def _in_words(review: Review, quad: QuadRecord | None) -> str:
 def grade(gold_path: Path, model: str, predictions: Path | None, output: Path | None) -> None:
     """Print the scores and a few errors of each kind. `output` gets all of both, as JSON."""
     if output:
-        protect_inputs(output, filter(None, (gold_path, predictions)))
+        check_output(output, filter(None, (gold_path, predictions)), ["json"])
     gold, tasks = read_annotated(gold_path)
     if not gold:
         raise InputError(f"{gold_path} has no reviews.")
@@ -51,6 +52,7 @@ def grade(gold_path: Path, model: str, predictions: Path | None, output: Path | 
     else:
         answers = evaluation.predict_given_aspects(load_model(model), gold)
         found = evaluation.predict(load_model(model), gold) if "asqp" in tasks else answers
+    gold, found, answers = unify_labels(gold, found, answers)
     scores = evaluation.score(gold, found, answers, tasks)
     print(evaluation.format_scores(scores))
     if gold_path.suffix.lower() != ".json":
@@ -69,4 +71,5 @@ def grade(gold_path: Path, model: str, predictions: Path | None, output: Path | 
             for r, kind, a, b in errors
         ]
         document = json.dumps({**scores, "errors": listed}, indent=2, ensure_ascii=False)
-        output.write_text(document + "\n", encoding="utf-8")
+        with replacing(output) as draft:
+            draft.write_text(document + "\n", encoding="utf-8")

@@ -13,8 +13,9 @@ from spacy.tokens import Doc, Span
 from asqp import annotations
 from asqp.errors import InputError
 from asqp.language import is_foreign
+from asqp.pipeline.classifier import label_texts
 from asqp.schema import ASPECTS
-from asqp.tables.flat import Record
+from asqp.tables.findings import Record
 
 #: From the status that says least about a row to the one that says most.
 _PRECEDENCE = ("empty", "other_language", "ok", "too_long", "error")
@@ -124,12 +125,9 @@ def _analyze(nlp: Language, tasks: Sequence[Task]) -> list[Record]:
         wholes = [
             ("\n".join(row), r) for row, r in zip(cells, records, strict=True) if len(row) > 1
         ]
-        others = [
-            name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory != "asqp_classifier"
-        ]
-        rated = nlp.pipe((text[: nlp.max_length] for text, _ in wholes), disable=others)
-        for doc, (_, record) in zip(rated, wholes, strict=True):
-            record["labels"] = annotations.get_labels(doc)
+        rated = label_texts(nlp, (text[: nlp.max_length] for text, _ in wholes))
+        for labels, (_, record) in zip(rated, wholes, strict=True):
+            record["labels"] = labels
     return records
 
 

@@ -8,9 +8,10 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from asqp.errors import InputError
-from asqp.report.summary import NEGATIVE, NEUTRAL, POSITIVE, STATUSES, Summary, Tally, tone
 from asqp.report.words import Words
-from asqp.tables.flat import FINDING_COLUMNS, Record, ReviewColumns, finding_cells, findings
+from asqp.tables.findings import Record, findings
+from asqp.tables.flat import FINDING_COLUMNS, ReviewColumns, finding_cells
+from asqp.tables.summary import NEGATIVE, NEUTRAL, POSITIVE, STATUSES, Summary, Tally, tone
 
 MAX_ROWS = 1_048_576
 MAX_COLUMNS = 16_384

@@ -6,11 +6,15 @@ from collections.abc import Iterable
 from typing import Any
 
 from asqp.tables import columns as headings
-from asqp.tables.flat import Record, findings
+from asqp.tables.findings import Record, findings
 
 STATUSES = ("ok", "empty", "other_language", "too_long", "error")
 POSITIVE, NEGATIVE, NEUTRAL = "POS", "NEG", "NEU"
-_NEGATION = re.compile(r"\b(?:n[aã]o|nem|nada|pouco|mal|sem)(?: \w+){0,2} $", re.IGNORECASE)
+# What turns an opinion word around. "Sem dúvida ótimo" and "não só limpo" are plain praise.
+_NEGATION = {
+    NEGATIVE: re.compile(r"\b(?:n[aã]o|nem|nada|pouco|mal|sem)(?: \w+){0,2} $", re.IGNORECASE),
+    POSITIVE: re.compile(r"\b(?:n[aã]o|nada)(?: (?!s[oó] |apenas )\w+){0,2} $", re.IGNORECASE),
+}
 
 
 def tone(polarity: str) -> str:
@@ -32,7 +36,7 @@ class Tally(Counter[str]):
 def _wording(text: str, opinion: Record, side: str) -> str:
     """An opinion's words. The corpus marks only "limpo" in the complaint "não era limpo"."""
     before = text[max(opinion["start"] - 40, 0) : opinion["start"]]
-    negation = _NEGATION.search(before) if side == NEGATIVE else None
+    negation = _NEGATION[side].search(before) if side in _NEGATION else None
     return f"{negation[0] if negation else ''}{opinion['text']}".lower()
 
 

@@ -4,8 +4,9 @@ import json
 import openpyxl
 import pytest
 
-from asqp.tables import workbook, writers
-from asqp.tables.output import Layout, write_output
+from asqp.jobs.output import Layout, write_output
+from asqp.report import workbook
+from asqp.tables import writers
 from asqp.tables.results import Results
 
 

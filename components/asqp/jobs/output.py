@@ -1,0 +1,74 @@
+"""Write records in the format that a file's ending asks for, whole or not at all."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from asqp.errors import InputError
+from asqp.report.layout import Layout
+from asqp.tables import writers
+from asqp.tables.findings import Record
+from asqp.tables.summary import Summary
+
+FORMATS = ("jsonl", "csv", "xlsx", "html", "parquet", "json")
+
+
+def check_output(output: Path, inputs: Iterable[Path], formats: Sequence[str] = FORMATS) -> None:
+    """Refuse, before the work starts, an output that cannot be written."""
+    if output.suffix.lower().lstrip(".") not in formats:
+        raise InputError(f"The output {output} must end in .{' or .'.join(formats)}.")
+    if output.is_dir():
+        raise InputError(f"The output {output} is a folder.")
+    if not output.parent.is_dir():
+        raise InputError(f"The folder {output.parent} does not exist.")
+    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise InputError(f"{output} is an input, and is never overwritten.")
+    places = [output.resolve().parent, *filter(Path.exists, [output])]
+    if not all(os.access(place, os.W_OK) for place in places):
+        raise InputError(f"{output} cannot be written: permission denied.")
+
+
+@contextmanager
+def replacing(output: Path) -> Iterator[Path]:
+    """A path to write to. An old `output` stays until the new one is whole."""
+    target = output.resolve()
+    with tempfile.TemporaryDirectory(prefix=f".{target.name}.", dir=target.parent) as folder:
+        draft = Path(folder, output.name)
+        yield draft
+        if target.exists():
+            shutil.copymode(target, draft)
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        draft.replace(target)
+
+
+def _write(records: Iterable[Record], path: Path, layout: Layout, summary: Summary) -> None:
+    kind = path.suffix.lower()
+    if kind == ".html":
+        from asqp.report.html import write_html
+
+        write_html(records, path, summary, layout)
+    elif kind == ".xlsx":
+        from asqp.report.workbook import write_workbook
+
+        write_workbook(records, path, summary, layout.language)
+    elif kind == ".csv":
+        writers.write_csv(records, path, summary, layout.language)
+    elif kind == ".parquet":
+        writers.write_parquet(records, path, summary)
+    elif kind == ".json":
+        writers.write_asqp_json(records, path)
+    else:
+        writers.write_jsonl(records, path)
+
+
+def write_output(records: Iterable[Record], output: Path, layout: Layout) -> Summary:
+    """`records` are read more than once."""
+    summary = Summary()
+    summary.add(records)
+    with replacing(output) as draft:
+        _write(records, draft, layout, summary)
+    return summary

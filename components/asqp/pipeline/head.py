@@ -1,0 +1,32 @@
+"""What the extractor and the linker have in common: each learns on top of the shared encoder."""
+
+from collections.abc import Iterable
+
+from spacy.pipeline import TrainablePipe
+from spacy.training import Example
+from thinc.api import Optimizer, set_dropout_rate
+
+LISTENER = {"@architectures": "asqp.EncoderListener.v1", "upstream": "encoder"}
+
+
+class Head(TrainablePipe):
+    def backpropagate(self, examples: list[Example]) -> float:
+        """Run a batch that has tokens forwards and backwards, and return its loss."""
+        raise NotImplementedError
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        examples, losses = list(examples), {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        if any(len(example.predicted) for example in examples):
+            set_dropout_rate(self.model, drop)
+            losses[self.name] += self.backpropagate(examples)
+            if sgd:
+                self.finish_update(sgd)
+        return losses
