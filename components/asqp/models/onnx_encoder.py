@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,17 @@ def usable_threads() -> int:
 def _pool(threads: int, pid: int) -> ThreadPoolExecutor:
     """Threads don't survive a fork, hence a pool for each `pid`."""
     return ThreadPoolExecutor(threads or usable_threads(), thread_name_prefix="asqp")
+
+
+def _token_vectors(rows: np.ndarray, outputs: Iterator[np.ndarray]) -> np.ndarray:
+    """The `rows` of the windows laid end to end, without ever holding all the windows."""
+    first = next(outputs)
+    vectors = np.empty((len(rows), first.shape[1]), first.dtype)
+    for number, output in enumerate(chain([first], outputs)):
+        offset = number * len(first)
+        start, end = rows.searchsorted([offset, offset + len(first)])
+        vectors[start:end] = output[rows[start:end] - offset]
+    return vectors
 
 
 class OnnxShim(Shim):
@@ -76,7 +88,7 @@ class OnnxShim(Shim):
             return _pool(self.threads, os.getpid()).map(run, windows.ids)
 
         started = [(windows.rows, start(windows)) for windows in map(self.splitter, docs)]
-        return (np.concatenate(list(outputs))[rows] for rows, outputs in started)
+        return (_token_vectors(rows, outputs) for rows, outputs in started)
 
     def to_bytes(self) -> bytes:
         tokenizer, window = self.splitter.tokenizer.to_str(), self.splitter.window

@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from spacy.util import registry
 from thinc.api import Linear, Model
 
-from asqp.models.tagger import small_init, split_by_doc
+from asqp.models.tagger import join_docs, small_init, split_by_doc
 
 _GAPS = np.array([0, 1, 2, 3, 4, 5, 7, 10, 15, 22])  # Bucket 0 is for spans that overlap.
 _BUCKETS = 2 * (len(_GAPS) + 1)
@@ -93,7 +93,7 @@ def _init(model: Any, X: Any = None, Y: Any = None) -> None:
 def _forward(model: Any, batch: Candidates, is_train: bool) -> tuple[Any, Callable]:
     ops, xp = model.ops, model.ops.xp
     vectors, bp_vectors = model.layers[0](batch.docs, is_train)
-    words = xp.concatenate(vectors)
+    words = join_docs(ops, vectors)
     n_words, depth = words.shape
     width = model.get_ref("output").get_dim("nI")
 
@@ -101,6 +101,8 @@ def _forward(model: Any, batch: Candidates, is_train: bool) -> tuple[Any, Callab
         layer = model.get_ref(name)
         if not len(X):  # BLAS takes no empty matrix.
             return ops.alloc2f(0, layer.get_dim("nO")), lambda _: xp.zeros_like(X)
+        if not is_train:  # A callback would keep X alive.
+            return layer.predict(X), lambda dY: dY
         Y, backprop = layer(X, is_train)
         return Y, lambda dY: backprop(xp.ascontiguousarray(dY))
 
@@ -125,9 +127,8 @@ def _forward(model: Any, batch: Candidates, is_train: bool) -> tuple[Any, Callab
         )
     )
 
-    aspect_words = words[a_ends].reshape(-1, 2 * depth)
-    categories, bp_categories = apply("category", aspect_words)
-    aspects, bp_aspects = apply("aspect", aspect_words)
+    categories, bp_categories = apply("category", words[a_ends].reshape(-1, 2 * depth))
+    aspects, bp_aspects = apply("aspect", words[a_ends].reshape(-1, 2 * depth))
     opinions, bp_opinions = apply("opinion", words[o_ends].reshape(-1, 2 * depth))
 
     kinds, bp_kinds = apply("word", words)

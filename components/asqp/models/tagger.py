@@ -36,12 +36,17 @@ def _init(model: Any, X: Any = None, Y: Any = None) -> None:
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Any, Callable]:
     tok2vec, output = model.layers
     vectors, bp_vectors = tok2vec(docs, is_train)
-    logits, bp_logits = output(model.ops.xp.concatenate(vectors), is_train)
+    logits, bp_logits = output(join_docs(model.ops, vectors), is_train)
 
     def backprop(d_logits: Any) -> Any:
         return bp_vectors(split_by_doc(bp_logits(d_logits), docs))
 
     return logits, backprop
+
+
+def join_docs(ops: Any, arrays: list[Any]) -> Any:
+    """One array with a row for each token of the batch. That of a lone Doc is not copied."""
+    return arrays[0] if len(arrays) == 1 else ops.xp.concatenate(arrays)
 
 
 def split_by_doc(rows: Any, docs: Iterable[Doc]) -> list[Any]:

@@ -14,10 +14,11 @@ _CLOSING = frozenset([".", ",", "!", "?", ";", ":", ")", "...", "%"])
 
 @dataclass
 class Windows:
-    """The encoder's inputs for one Doc."""
+    """The encoder's inputs for one Doc: at least one window, and all of one length."""
 
     ids: list[np.ndarray]
     #: For each token, the position of its first wordpiece in the windows laid end to end.
+    #: These never decrease.
     rows: np.ndarray
 
 
