@@ -15,7 +15,7 @@ vars:
   # Batches of 8 texts. 700 are between 6 and 7 passes over ASQP-PT.
   steps: 700
   # The encoder's learning rate, as a fraction of the heads' 0.001.
-  rate_factor: 0.06
+  rate_factor: 0.03
   # Texts of recombined clauses to add, as a share of the training reviews.
   mixed: 0.6
   # Export fails if it costs more F1 than this on dev.
@@ -35,7 +35,7 @@ vars:
   # For `paper`: "pt_core_news_md" gives the encoder only the noun chunks.
   chunks_from: ""
 
-  # For `benchmark`: the Python of an environment without torch, for start-up and memory.
+  # For the benchmarks: the Python of an environment without torch, which spaCy would import.
   plain_python: ""
 
   second_seed: 0
@@ -57,6 +57,7 @@ workflows:
   compact: [fetch-booking, pool, second-teacher, teach, student, distil, export-compact,
             evaluate-compact, install-compact]
   paper: [fetch-quads, convert, paper-folds]
+  ablation: [fetch, fetch-booking, convert, pool, student, ablate]
   restmex: [search-restmex, evaluate-restmex]
 
 commands:
@@ -175,6 +176,8 @@ commands:
         python -m spacy train ${vars.config} --output training/second/torch --gpu-id ${vars.gpu}
         --system.seed ${vars.second_seed} --paths.encoder '${vars.encoder}'
         --paths.train corpus/${vars.name}/train.spacy --paths.dev corpus/${vars.name}/dev.spacy
+        --training.max_steps ${vars.steps} --corpora.train.mixed ${vars.mixed}
+        --components.encoder.model.rate_factor ${vars.rate_factor}
       - >-
         python scripts/encoder.py export training/second/torch/model-last
         corpus/${vars.name}/dev.spacy training/second/onnx --max-loss 0.02
@@ -217,7 +220,6 @@ commands:
       - >-
         python scripts/encoder.py export training/compact/torch/model-last
         corpus/${vars.name}/dev.spacy training/compact/onnx --max-loss ${vars.export_loss}
-        --window 128
       - >-
         python scripts/pipeline.py assemble training/compact/onnx training/compact/pipeline
         --classifier training/classifier --encoder '${vars.student}'
@@ -250,7 +252,7 @@ commands:
     help: "Run the VerbaNexAI recipe in three folds; the results are in training/paper"
     script:
       - >-
-        python scripts/folds.py configs/paper.cfg corpus/${vars.name} training/paper --
+        python scripts/folds.py cross-validate configs/paper.cfg corpus/${vars.name} training/paper --
         --paths.encoder '${vars.encoder}' --gpu-id ${vars.gpu}
         --components.cleaner.chunks_from '"${vars.chunks_from}"'
     deps: [configs/paper.cfg, "corpus/${vars.name}"]
@@ -260,18 +262,31 @@ commands:
     help: "Cross-validate `config` on train and dev; the results are in training/folds"
     script:
       - >-
-        python scripts/folds.py ${vars.config} corpus/${vars.name} training/folds --lang ${vars.lang}
+        python scripts/folds.py cross-validate ${vars.config} corpus/${vars.name} training/folds --lang ${vars.lang}
         -- --paths.encoder '${vars.encoder}' --gpu-id ${vars.gpu}
     deps: ["${vars.config}", "corpus/${vars.name}"]
     outputs: [training/folds/scores.json]
+
+  - name: ablate
+    help: "Cross-validate with and without each part; the results are in training/ablation"
+    script:
+      - "python -m spacy init config training/ner.cfg --lang ${vars.lang} --pipeline ner --force"
+      - "python scripts/folds.py ablate configs/ablation.toml corpus/${vars.name} training/ablation --test"
+    deps: [configs/ablation.toml, configs/joint.cfg, "corpus/${vars.name}", training/compact/student]
+    outputs: [training/ablation/scores.json]
 
   - name: benchmark
     help: "Time the shipped model and the one that `all` built beside their peers"
     script:
       - >-
         python scripts/benchmark_pipelines.py corpus/${vars.name} training/${vars.name}/pipeline
-        corpus/minas/train.csv '${vars.encoder}' --python '${vars.plain_python}'
-    deps: ["corpus/${vars.name}", "training/${vars.name}/pipeline", corpus/minas]
+        '${vars.encoder}' --python '${vars.plain_python}'
+    deps: ["corpus/${vars.name}", "training/${vars.name}/pipeline"]
+
+  - name: benchmark-sizes
+    help: "Time each interface on 1, 10,000 and 100,000 reviews, and on long ones"
+    script: ["python scripts/benchmark_sizes.py corpus/minas/train.csv --python '${vars.plain_python}'"]
+    deps: [corpus/minas]
 
   - name: normalizer
     help: "Score the normaliser on the Enelvo corpus"

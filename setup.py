@@ -90,6 +90,7 @@ setup(
         ],
         "spacy_readers": ["asqp.Corpus.v1 = asqp.training.corpus:make_corpus"],
         "spacy_augmenters": ["asqp.Noise.v1 = asqp.training.augment:make_noise"],
+        "spacy_callbacks": ["asqp.average_weights.v1 = asqp.training.averaging:make_averager"],
         "spacy_batchers": ["asqp.batch_by_length.v1 = asqp.training.corpus:make_batcher"],
     },
 )

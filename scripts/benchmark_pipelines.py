@@ -1,4 +1,4 @@
-"""Time the pipelines beside their peers, in one run. Needs pt_core_news_md, and Linux."""
+"""Time the pipelines beside their peers, in one run. Needs pt_core_news_md."""
 
 import statistics
 import subprocess
@@ -17,21 +17,7 @@ from spacy.util import load_config, load_model_from_config, minibatch
 from asqp.training.commands import run
 from asqp.training.corpus import read_docs, read_reviews, to_example
 
-START = """
-import sys
-import spacy
-nlp = spacy.load(sys.argv[1])
-nlp("O quarto era limpo.")
-"""
-MEMORY = """
-import csv, itertools
-texts = [row["text"] for row in csv.DictReader(open(sys.argv[2], encoding="utf-8", newline=""))]
-for i, doc in enumerate(nlp.pipe(itertools.islice(itertools.cycle(texts), 100_000)), 1):
-    if i in (1000, 10_000, 50_000, 100_000):
-        # Not getrusage, whose peak starts at the parent process' size.
-        peak = open("/proc/self/status").read().split("VmHWM:")[1].split()[0]
-        print(f"{i:,} reviews: {int(peak) * 1024 / 1e6:.0f} MB", flush=True)
-"""
+START = "import sys, spacy; spacy.load(sys.argv[1])('O quarto era limpo.')"
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -46,14 +32,7 @@ def stock(corpus: Path, encoder: str | None) -> tuple[Language, list[Example]]:
     if encoder:
         config["components"]["transformer"]["model"]["name"] = encoder
     nlp = load_model_from_config(config, auto_fill=True)
-    examples = []
-    for review in read_reviews(corpus / "train.spacy"):
-        doc = nlp.make_doc(review.text)
-        spans = (
-            doc.char_span(*where, "ASPECT", alignment_mode="expand") for where in review.aspects
-        )
-        doc.ents = spacy.util.filter_spans(filter(None, spans))
-        examples.append(Example(nlp.make_doc(review.text), doc))
+    examples = list(map(to_example, read_docs(nlp, [corpus / "train.spacy"])))
     nlp.initialize(lambda: examples)
     return nlp, examples
 
@@ -80,15 +59,13 @@ def measure(nlp: Language, texts: list[str], rounds: int) -> tuple[float, float]
 def benchmark(
     corpus: Path,
     full: Path,
-    ratings: Path,
     encoder: str,
     python: str = "",
     training: bool = True,
-    memory: bool = True,
 ) -> None:
     """Time on CORPUS' dev and test reviews. FULL is the pipeline that `all` built over ENCODER.
 
-    Start-up and memory are measured in --python. spaCy imports torch wherever it is installed, so
+    Start-up is measured in --python. spaCy imports torch wherever it is installed, so
     name an environment with just `pip install .` and pt_core_news_md.
     """
     texts = [review.text for review in read_reviews(corpus / "dev.spacy", corpus / "test.spacy")]
@@ -118,11 +95,6 @@ def benchmark(
         nlp.initialize(lambda: examples)
         rate = training_rate(nlp, examples, ["normalizer"])
         print(f"Training: {rate:.1f} reviews/s, {rate / theirs:.1f} times stock's {theirs:.1f}")
-    if memory:
-        print("Peak memory of pt_asqp_ate after:", flush=True)
-        subprocess.run(
-            [python or sys.executable, "-c", START + MEMORY, "pt_asqp_ate", ratings], check=True
-        )
 
 
 if __name__ == "__main__":

@@ -125,10 +125,13 @@ def annotate(doc: Doc, review: Review) -> Doc:
 
 
 def to_review(doc: Doc) -> Review:
-    """The annotations of a reference or of a predicted Doc, as a plain record."""
+    """The annotations of a reference or of a predicted Doc, as a plain record.
+
+    The entities of a pipeline that sets no aspects, such as spaCy's `ner`, stand for them.
+    """
     aspects = _read(doc, ASPECTS, None)
     if aspects is None:
-        aspects = [(*offsets(span), span.label_) for span in doc.spans.get(ASPECTS, ())]
+        aspects = [(*offsets(span), span.label_) for span in doc.spans.get(ASPECTS, doc.ents)]
     return Review(
         _read(doc, "id", ""),
         doc.text,

@@ -58,12 +58,23 @@ def _prf(counts: np.ndarray) -> dict[str, Any]:
     return {"p": right / max(found, 1), "r": right / max(gold, 1), "f": f1, "gold": gold}
 
 
-def _interval(counts: np.ndarray, samples: int = 2000) -> list[float]:
-    """The 95% bootstrap interval of F1, resampling reviews."""
+def _resampled(counts: np.ndarray, samples: int = 2000) -> np.ndarray:
+    """F1 on bootstrap samples of the reviews: the same samples for any counts of one length."""
     rng = np.random.default_rng(0)
     totals = np.array([rng.choice(counts, len(counts)).sum(axis=0) for _ in range(samples)])
-    f1 = 2 * totals[:, 0] / np.maximum(totals[:, 1] + totals[:, 2], 1)
-    return [float(bound) for bound in np.percentile(f1, [2.5, 97.5])]
+    return 2 * totals[:, 0] / np.maximum(totals[:, 1] + totals[:, 2], 1)
+
+
+def _interval(samples: np.ndarray) -> list[float]:
+    return [float(bound) for bound in np.percentile(samples, [2.5, 97.5])]
+
+
+def difference_interval(
+    gold: Sequence[Review], predicted: Sequence[Review], baseline: Sequence[Review], task: str
+) -> list[float]:
+    """The 95% interval of the F1 of `predicted` less that of `baseline`, on the same reviews."""
+    ours, theirs = (_resampled(_counts(item_pairs(gold, p, task))) for p in (predicted, baseline))
+    return _interval(ours - theirs)
 
 
 def _per_label(pairs: list[tuple[set[Item], set[Item]]], position: int) -> dict[str, Any]:
@@ -85,7 +96,7 @@ def score_task(
     """`p`, `r`, `f`, the number of `gold` items, `f_interval`, and scores for each label."""
     pairs = item_pairs(gold, predicted, task, match)
     counts = _counts(pairs)
-    scores = {**_prf(counts), "f_interval": _interval(counts)}
+    scores = {**_prf(counts), "f_interval": _interval(_resampled(counts))}
     if task == "acd":
         scores["per_category"] = _per_label(pairs, 1)
     if task == "asqp":

@@ -2,6 +2,8 @@
 
 import json
 import random
+import re
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -16,10 +18,14 @@ from thinc.api import Adam
 
 from asqp import annotations, evaluation, scoring
 from asqp.errors import InputError
+from asqp.models.tagger import decode_spans
 from asqp.schema import QuadRecord, Review
 from asqp.training import corpus
+from asqp.training.ablation import ablate
 from asqp.training.augment import Swapper, make_noise
+from asqp.training.averaging import make_averager
 from asqp.training.clauses import mix_clauses
+from asqp.training.demo import build_command
 from asqp.training.export import export, export_pipeline
 from asqp.training.folds import cross_validate, split_folds
 from asqp.training.teach import soft_labels
@@ -59,6 +65,15 @@ def test_export_keeps_the_vectors_of_a_long_text(trained, sample, blockwise):
     assert len(expected) > 3 * 128
     exported = export_pipeline(trained, [review.text for review in sample], blockwise)
     assert np.abs(exported(text, disable=["linker"]).tensor - expected).mean() < 0.03
+
+
+def test_a_changed_setting_reruns_only_the_steps_after_it(demo, tmp_path):
+    shutil.copytree(demo, tmp_path, dirs_exist_ok=True)
+    command = build_command(tmp_path) + ["--vars.label", "other"]
+    output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    skipped = re.findall(r"Skipping '([\w-]+)'", output)
+    assert skipped == ["convert", "train", "export", "train-classifier", "evaluate-classifier"]
+    assert list(tmp_path.glob("packages/asqp_ate/*+other-*.whl"))
 
 
 def test_export_fails_when_it_costs_too_much(demo, tmp_path):
@@ -125,6 +140,28 @@ def test_mixed_clauses_keep_their_own_labels(sample):
     assert sum(len({polarity for *_, polarity in quads}) > 1 for quads in mixed) > 15
 
 
+def test_negated_clauses_change_their_polarity():
+    random.seed(0)
+    review = Review("", "O quarto é ruim.", [QuadRecord((2, 8), (11, 15), "structure", "NEG")])
+    doc = annotations.annotate(corpus.blank("pt").make_doc(review.text), review)
+    seen = {
+        (quad.aspect.text, quad.opinion.text, quad.aspect.doc[quad.aspect.end].text, quad.polarity)
+        for mixed in mix_clauses([doc], 20, ["POS", "NEG"])
+        for quad in annotations.get_quads(mixed)
+    }
+    assert seen == {("quarto", "ruim", "é", "NEG"), ("quarto", "ruim", "não", "POS")}
+
+
+def test_reworded_clauses_keep_their_soft_tags(nlp):
+    random.seed(0)
+    mixed = list(mix_clauses(list(soft_labels(nlp, ["O banheiro é limpo."])), 20))
+    aspects = {quad.aspect.text for doc in mixed for quad in annotations.get_quads(doc)}
+    assert aspects == {"banheiro", "casa de banho", "wc"}
+    for doc in mixed:
+        spans = decode_spans(annotations.get_soft_tags(doc)[:, 0].astype("float32"), 0.3)
+        assert [span[:2] for span in spans] == [(s.start, s.end) for s in doc.spans["aspects"]]
+
+
 def test_published_offsets_survive_conversion(tmp_path):
     review = Review("r", "quarto limpo", [QuadRecord((2, 6), (7, 12), "structure", "POS")])
     corpus.write_reviews([review], tmp_path / "c.spacy", "pt")
@@ -148,3 +185,32 @@ def test_the_papers_workflow(demo, root, tmp_path):
     cells = dict(zip(header, row, strict=True))
     (start, end), *_ = json.loads(cells["gold_positions"])
     assert cells["text"][start:end] == json.loads(cells["gold_terms"])[0]
+
+
+def test_ablation_compares_variants_with_the_first(demo, root, tmp_path):
+    (tmp_path / "variants.toml").write_text(f"""
+        [whole]
+        config = '{root / "configs/joint.cfg"}'
+        [whole.train]
+        "paths.encoder" = '{demo / "tiny"}'
+        "training.max_steps" = 200
+        "components.encoder.model.rate_factor" = 1.0
+        [unlinked]
+        load.disable = ["linker"]
+    """)
+    ablate(tmp_path / "variants.toml", demo / "corpus/asqp_ate", tmp_path, folds=2, test=True)
+    whole, unlinked = json.loads((tmp_path / "scores.json").read_text()).values()
+    assert whole["asqp"]["f"] > 0.1 and whole["asqp"]["change"] == [0, 0]
+    low, high = unlinked["asqp"]["change"]
+    assert unlinked["asqp"]["test"] == 0 and low < -whole["asqp"]["f"] < high < 0
+    assert len(list(tmp_path.glob("*/fold1"))) == 1
+
+
+def test_training_ends_on_the_mean_of_its_checkpoints(trained):
+    tagger = trained.get_pipe("extractor").model.layers[1]
+    encoder = trained.get_pipe("encoder").model.shims[0].transformer.encoder.layer[0].output.dense
+    average = make_averager(last=8, share=0.75, every=2)
+    for step in range(9):
+        tagger.get_param("b")[:] = encoder.bias.data[:] = step
+        average(trained, {"step": step})
+    assert np.allclose(tagger.get_param("b"), 5) and np.allclose(encoder.bias.data, 5)

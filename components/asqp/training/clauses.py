@@ -1,25 +1,27 @@
 """Join labelled clauses at random, so that a model learns that each has its own polarity.
 
 Real sentences rarely mix praise and complaint without a "mas", so a model trained on them
-alone gives "quarto limpo e cama ruim" two complaints.
+alone gives "quarto limpo e cama ruim" two complaints. They seldom negate a complaint
+either, so it takes "não é ruim" for one.
 """
 
 import random
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
-from asqp import annotations
-from asqp.models.tagger import OUTSIDE
+from asqp import annotations, lexicon
+from asqp.models.tagger import BEGIN, INSIDE, OUTSIDE
 from asqp.schema import Quad, QuadRecord, Review
 
 _JOINTS = [",", ",", ",", ".", ";", "\n", ""]
 _CONJUNCTIONS = {"pt": ["e", "e", "e", "mas"]}
 _LONGEST = 10  # Tokens.
 _SURE = 0.7
+_REWORDED = 0.5  # Of the clauses that can be.
 
 
 class _Clause(NamedTuple):
@@ -49,6 +51,54 @@ def _clauses(doc: Doc) -> Iterator[_Clause]:
             yield _Clause(doc, start, end, own)
 
 
+def _edit(clause: _Clause, start: int, end: int, new: list[str]) -> _Clause:
+    """`clause` with `new` words for tokens `start` to `end`: one whole span, or part of none."""
+    old = clause.doc
+    words = [t.text for t in old[clause.start : start]] + new
+    doc = Doc(old.vocab, words=words + [t.text for t in old[end : clause.end]])
+
+    def move(span: Span) -> Span:
+        edges = (i + (i >= end) * (len(new) - end + start) for i in (span.start, span.end))
+        return Span(doc, *(i - clause.start for i in edges))
+
+    if (tags := annotations.get_soft_tags(old)) is not None:
+        later = [tags[start][:, [OUTSIDE, INSIDE, BEGIN]]] * (len(new) - 1)  # I where it has B.
+        rows = [*tags[clause.start : start + 1], *later, *tags[end : clause.end]]
+        annotations.set_soft_tags(doc, np.array(rows))
+    quads = [q._replace(aspect=move(q.aspect), opinion=move(q.opinion)) for q in clause.quads]
+    return _Clause(doc, 0, len(doc), quads)
+
+
+def _negate(clause: _Clause, opposites: Sequence[str]) -> _Clause | None:
+    """From "O quarto é ruim" to "O quarto não é ruim". Only that kind of clause is safe."""
+    doc, start, end, (quad, *others) = clause
+    rules, verb = lexicon.rules(), quad.opinion.start - 1
+    verb -= doc[verb].lower_ == "muito"
+    if (
+        others
+        or quad.polarity not in opposites
+        or quad.opinion.start != end - 1
+        or quad.aspect.end > verb
+        or doc[verb].lower_ not in rules["copulas"].split()
+        or any(token.lower_ in rules["negations"].split() for token in doc[start:end])
+    ):
+        return None
+    degree = random.choice([[], [], [], ["nada"], ["tão"]]) if verb + 2 == end else []
+    flipped = quad._replace(polarity=opposites[1 - opposites.index(quad.polarity)])
+    return _edit(clause._replace(quads=[flipped]), verb, verb + 1, ["não", doc[verb].text, *degree])
+
+
+def _reword(clause: _Clause) -> _Clause:
+    """At random, put in a word for the aspect that the corpus lacks, such as "pousada"."""
+    aspect = clause.quads[0].aspect
+    spans = {(span.start, span.end) for quad in clause.quads for span in quad[:2]}
+    alone = sum(start < aspect.end and aspect.start < end for start, end in spans) == 1
+    alike = lexicon.rules()["alike"].get(aspect.text.lower())
+    if not (alike and alone) or random.random() > _REWORDED:
+        return clause
+    return _edit(clause, aspect.start, aspect.end, random.choice(alike).split())
+
+
 def _join(clauses: list[_Clause]) -> Doc:
     vocab = clauses[0].doc.vocab
     joints = _JOINTS + _CONJUNCTIONS.get(vocab.lang, [])
@@ -75,13 +125,19 @@ def _join(clauses: list[_Clause]) -> Doc:
     return doc
 
 
-def mix_clauses(docs: list[Doc], count: int) -> Iterator[Doc]:
-    """`count` texts of two to four clauses from gold or teacher-labelled `docs`."""
-    by_polarity = defaultdict(list)
+def mix_clauses(docs: list[Doc], count: int, opposites: Sequence[str] = ()) -> Iterator[Doc]:
+    """`count` texts of two to four clauses from gold or teacher-labelled `docs`.
+
+    Some Portuguese clauses are reworded, or negated, which swaps the two `opposites`.
+    """
+    portuguese = any(doc.lang_ == "pt" for doc in docs[:1])
+    by_kind = defaultdict(list)
     for clause in (clause for doc in docs for clause in _clauses(doc)):
-        by_polarity[clause.quads[0].polarity].append(clause)
-    kinds = list(by_polarity.values())
-    weights = [len(clauses) ** 0.5 for clauses in kinds]  # Towards the rarer polarities.
+        by_kind[clause.quads[0].polarity, False].append(clause)
+        if portuguese and (negated := _negate(clause, opposites)):
+            by_kind[negated.quads[0].polarity, True].append(negated)
+    kinds = list(by_kind.values())
+    weights = [len(clauses) ** 0.5 for clauses in kinds]  # Towards the rarer kinds.
     for _ in range(count if kinds else 0):
-        picked = random.choices(kinds, weights, k=random.randint(2, 4))
-        yield _join(list(map(random.choice, picked)))
+        clauses = map(random.choice, random.choices(kinds, weights, k=random.randint(2, 4)))
+        yield _join(list(map(_reword, clauses) if portuguese else clauses))

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import spacy
 from spacy.language import Language
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc, DocBin, Span
 from spacy.training import Example
-from spacy.util import registry
+from spacy.util import filter_spans, registry
 
 from asqp import annotations
-from asqp.corpora import read_json_corpus
+from asqp.corpora import read_json_corpus, unify_labels
 from asqp.errors import InputError
-from asqp.schema import Review
+from asqp.schema import ASPECTS, NO_CATEGORY, Review
 from asqp.tokenizer import review_tokenizer
 from asqp.training.clauses import mix_clauses
 
@@ -39,16 +39,23 @@ def blank(lang: str) -> Language:
 
 def write_docs(docs: Iterable[Doc], path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    DocBin(attrs=["ORTH"], docs=docs).to_disk(path)
+    DocBin(attrs=["ORTH", "ENT_IOB", "ENT_TYPE"], docs=docs).to_disk(path)
 
 
 def read_docs(nlp: Language, paths: Iterable[Path | str]) -> Iterator[Doc]:
     return (doc for path in paths for doc in DocBin().from_disk(path).get_docs(nlp.vocab))
 
 
+def _reference(nlp: Language, review: Review) -> Doc:
+    """The aspects are entities too, so that spaCy's own `ner` can train on the file."""
+    doc = annotations.annotate(nlp.make_doc(review.text), review)
+    doc.set_ents([Span(doc, s.start, s.end, NO_CATEGORY) for s in filter_spans(doc.spans[ASPECTS])])
+    return doc
+
+
 def write_reviews(reviews: Iterable[Review], path: Path, lang: str) -> None:
     nlp = blank(lang)
-    write_docs((annotations.annotate(nlp.make_doc(r.text), r) for r in reviews), path)
+    write_docs((_reference(nlp, review) for review in reviews), path)
 
 
 def read_reviews(*paths: Path) -> list[Review]:
@@ -62,11 +69,11 @@ def convert(source: Path, output: Path, lang: str = "pt") -> None:
     and test.json.
     """
     if source.is_dir():
-        splits = {name: read_json_corpus(source / f"{name}.json") for name in SPLITS}
+        splits = [read_json_corpus(source / f"{name}.json") for name in SPLITS]
     else:
         reviews = read_json_corpus(source)
-        splits = {name: [r for r in reviews if split_of(r.id) == name] for name in SPLITS}
-    for name, reviews in splits.items():
+        splits = [[r for r in reviews if split_of(r.id) == name] for name in SPLITS]
+    for name, reviews in zip(SPLITS, unify_labels(*splits), strict=True):
         if not reviews:
             raise InputError(f"{source} has no reviews for the {name} split.")
         write_reviews(reviews, output / f"{name}.spacy", lang)
@@ -82,11 +89,15 @@ def to_example(reference: Doc) -> Example:
 
 @registry.readers("asqp.Corpus.v1")
 def make_corpus(
-    paths: str | None, augmenter: Callable | None = None, mixed: float = 0.0
+    paths: str | None,
+    augmenter: Callable | None = None,
+    mixed: float = 0.0,
+    opposites: Sequence[str] = (),
 ) -> Callable[[Language], Iterator[Example]]:
     """Read `.spacy` files, given with commas between them. A file named twice counts twice.
 
     mixed: Texts of recombined clauses to add, as a share of the reviews.
+    opposites: Two polarities that a negation turns into each other, in some of those clauses.
     """
 
     def read(nlp: Language) -> Iterator[Example]:
@@ -94,7 +105,7 @@ def make_corpus(
             raise InputError("Name the corpus with --paths.train and --paths.dev.")
         docs = list(read_docs(nlp, paths.split(",")))
         if mixed:
-            docs += list(mix_clauses(docs, int(mixed * len(docs))))
+            docs += list(mix_clauses(docs, int(mixed * len(docs)), opposites))
         for doc in docs:
             yield to_example(augmenter(doc) if augmenter else doc)
 

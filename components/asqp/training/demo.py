@@ -50,6 +50,21 @@ def tiny_encoder(texts: list[str], folder: Path) -> None:
     (folder / "tokenizer_config.json").write_text(json.dumps({"do_lower_case": False}))
 
 
+def build_command(folder: Path) -> list[str]:
+    settings = {
+        "corpus": SAMPLE / "quads.json",
+        "ratings": SAMPLE,
+        "ratings_group": "id",
+        "encoder": "tiny",
+        "steps": 400,
+        "rate_factor": 1.0,
+        "label": "demo",
+        "export_loss": 0.1,  # One quad is 0.03 of the sample's dev split.
+    }
+    overrides = [part for key, value in settings.items() for part in (f"--vars.{key}", str(value))]
+    return [sys.executable, "-m", "spacy", "project", "run", "build", str(folder), *overrides]
+
+
 def demo(folder: Path) -> None:
     """Run the `build` workflow in FOLDER, a copy of the project, so that `all` keeps its state."""
     for name in ("configs", "scripts", SAMPLE):
@@ -62,16 +77,4 @@ def demo(folder: Path) -> None:
     reviews[~held_out].to_csv(folder / SAMPLE / "train.csv", index=False)
     reviews[held_out].to_csv(folder / SAMPLE / "test.csv", index=False)
     tiny_encoder(reviews["text"][~held_out].tolist(), folder / "tiny")
-    settings = {
-        "corpus": SAMPLE / "quads.json",
-        "ratings": SAMPLE,
-        "ratings_group": "id",
-        "encoder": "tiny",
-        "steps": 400,
-        "rate_factor": 1.0,
-        "label": "demo",
-        "export_loss": 0.1,  # One quad is 0.03 of the sample's dev split.
-    }
-    overrides = [part for key, value in settings.items() for part in (f"--vars.{key}", str(value))]
-    command = [sys.executable, "-m", "spacy", "project", "run", "build", str(folder), *overrides]
-    sys.exit(subprocess.run(command, check=False).returncode)
+    sys.exit(subprocess.run(build_command(folder), check=False).returncode)

@@ -40,12 +40,8 @@ def export_pipeline(nlp: Language, texts: list[str], blockwise: bool = False) ->
     return exported
 
 
-def export(model: Path, dev: Path, output: Path, max_loss: float = 0.01, window: int = 0) -> None:
-    """Export MODEL to OUTPUT in the fastest int8 that costs at most --max-loss of F1 on DEV.
-
-    --window replaces the number of wordpieces that the encoder was trained to read at once.
-    """
-    changes = {f"components.{ENCODER}.model.window": window} if window else {}
+def export(model: Path, dev: Path, output: Path, max_loss: float = 0.01) -> None:
+    """Export MODEL to OUTPUT in the fastest int8 that costs at most --max-loss of F1 on DEV."""
     gold = read_reviews(dev)
 
     def f1(nlp: Language) -> np.ndarray:
@@ -54,7 +50,7 @@ def export(model: Path, dev: Path, output: Path, max_loss: float = 0.01, window:
         return np.array([scoring.prf(gold, found, task)["f"] for task in ("ate", "asqp")])
 
     for blockwise in (False, True):
-        nlp = spacy.load(model, config=changes)
+        nlp = spacy.load(model)
         before = f1(nlp)
         exported = export_pipeline(nlp, [review.text for review in gold], blockwise)
         del nlp

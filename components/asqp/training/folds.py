@@ -1,9 +1,9 @@
 """Cross-validate any config, and apply its best fold to the test split."""
 
-import json
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -28,6 +28,26 @@ def split_folds(reviews: list[Review], folds: int) -> list[tuple[list[Review], l
         ([r for r in reviews if fold_of[r.text] != i], [r for r in reviews if fold_of[r.text] == i])
         for i in range(folds)
     ]
+
+
+def train_folds(
+    config: Path, reviews: list[Review], output: Path, overrides: list[str], folds: int, lang: str
+) -> Iterator[tuple[Path, list[Review]]]:
+    """Each fold's `spacy train` output and validation reviews. A finished fold is not run again."""
+    identity = repr([config.read_bytes(), overrides, folds, [(r.text, r.quads) for r in reviews]])
+    for number, (training, validation) in enumerate(split_folds(reviews, folds), 1):
+        folder = output / f"fold{number}"
+        done = folder / f"done-{bucket(identity + lang, 16**12):012x}"
+        if not done.exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            command = [sys.executable, "-m", "spacy", "train", str(config), "--output", str(folder)]
+            for name, part in [("train", training), ("dev", validation)]:
+                write_reviews(part, folder / f"{name}.spacy", lang)
+                command += [f"--paths.{name}", str(folder / f"{name}.spacy")]
+            if subprocess.run([*command, "--nlp.lang", lang, *overrides]).returncode:
+                sys.exit(1)
+            done.touch()
+        yield folder, validation
 
 
 def _apply(nlp: Language, gold: list[Review]) -> tuple[list[Example], dict[str, Any]]:
@@ -55,28 +75,10 @@ def cross_validate(
     settings keeps the folds that are done.
     """
     reviews = read_reviews(corpus / "train.spacy", corpus / "dev.spacy")
-    identity = [
-        config.read_text(encoding="utf-8"),
-        overrides,
-        folds,
-        bucket(repr([(r.text, r.quads) for r in reviews]), 2**50),
+    results = [
+        _apply(spacy.load(folder / "model-best"), validation)[1]
+        for folder, validation in train_folds(config, reviews, output, overrides or [], folds, lang)
     ]
-    results = []
-    for number, (training, validation) in enumerate(split_folds(reviews, folds), 1):
-        folder = output / f"fold{number}"
-        done = folder / "scores.json"
-        if not done.exists() or json.loads(done.read_bytes())["identity"] != identity:
-            command = [sys.executable, "-m", "spacy", "train", str(config), "--output", str(folder)]
-            for name, part in [("train", training), ("dev", validation)]:
-                write_reviews(part, folder / f"{name}.spacy", lang)
-                command += [f"--paths.{name}", str(folder / f"{name}.spacy")]
-            if subprocess.run([*command, "--nlp.lang", lang, *(overrides or [])]).returncode:
-                sys.exit(1)
-            shutil.rmtree(folder / "model-last")
-            _, scores = _apply(spacy.load(folder / "model-best"), validation)
-            write_metrics(done, {"identity": identity, "scores": scores})
-        results.append(json.loads(done.read_bytes())["scores"])
-
     best = 1 + max(range(folds), key=lambda i: results[i]["tags"]["macro_f"])
     nlp = spacy.load(output / f"fold{best}" / "model-best")
     examples, test = _apply(nlp, read_reviews(corpus / "test.spacy"))

@@ -93,6 +93,9 @@ class TransformerShim(HFShim):
         weights = [p for p in self.transformer.parameters() if p.requires_grad]
         return torch.optim.AdamW(weights, weight_decay=0.01, fused=True)
 
+    def trained_weights(self) -> list[torch.Tensor]:
+        return [weight.data for weight in self.adamw.param_groups[0]["params"]]
+
     def run(self, windows: list[np.ndarray], is_train: bool) -> list[torch.Tensor]:
         """The last layer's vectors for each window, without padding."""
         lengths = torch.tensor([len(ids) for ids in windows])
@@ -121,7 +124,7 @@ class TransformerShim(HFShim):
 def build_transformer_encoder(
     name: str,
     window: int = 256,
-    rate_factor: float = 0.06,
+    rate_factor: float = 0.03,
     dropout: float = 0.1,
     train_embeddings: bool = False,
     bfloat16: bool = True,
