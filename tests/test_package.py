@@ -3,6 +3,7 @@
 import pickle
 import subprocess
 import sys
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import distribution
 
@@ -84,6 +85,37 @@ def test_a_text_full_of_pairs(nlp):
 
 def test_each_opinion_has_its_own_polarity(nlp):
     assert [quad.polarity for quad in nlp("Quarto limpo e cama ruim.")._.quads] == ["POS", "NEG"]
+
+
+@pytest.mark.parametrize(
+    ("text", "polarity"),
+    [
+        ("O quarto não é ruim.", "POS"),
+        ("Os quartos não são barulhentos.", "POS"),
+        ("A cama não era confortável.", "NEG"),
+        ("Hotel bem localizado.", "POS"),
+        ("Ótimo custo benefício", "POS"),
+    ],
+)
+def test_everyday_phrases(nlp, text, polarity):
+    assert {quad.polarity for quad in nlp(text)._.quads} == {polarity}
+
+
+def test_words_that_the_corpus_lacks_have_their_category(nlp):
+    doc = nlp("Pousada excelente. O pequeno almoço era fraco e a casa de banho suja.")
+    assert [quad.category for quad in doc._.quads] == ["general", "service", "structure"]
+
+
+def test_a_long_review_holds_its_vectors_once(nlp):
+    doc = nlp.make_doc("Fomos passear pela cidade e o quarto era limpo. " * 3000)
+    nlp("Bom hotel.")
+    tracemalloc.start()
+    try:
+        size = nlp(doc, disable=["classifier", "linker"]).tensor.nbytes
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 1.8 * size
 
 
 def test_given_aspects_are_kept(nlp):

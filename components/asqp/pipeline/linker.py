@@ -205,7 +205,7 @@ class Linker(Head):
     assigns=["doc.spans", "doc.ents", "doc._.quads"],
     default_config={
         "model": {"@architectures": "asqp.PairScorer.v1", "tok2vec": LISTENER},
-        "threshold": 0.15,
+        "threshold": 0.2,
         "aspect_threshold": 0.4,
         "max_distance": 40,
         "keep_tensor": False,
