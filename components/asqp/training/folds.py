@@ -89,7 +89,8 @@ def cross_validate(
     named = {f"fold {i}": scores for i, scores in enumerate(results, 1)}
     for name, scores in (named | {f"test (fold {best})": test}).items():
         tags = scores["tags"]
+        quads = f", quad F1 {scores['asqp']['f']:.3f}" if "linker" in nlp.pipe_names else ""
         print(
             f"{name}: accuracy {tags['accuracy']:.3f}, tag macro-F1 {tags['macro_f']:.3f}, "
-            f"aspect F1 {scores['ate']['f']:.3f}, quad F1 {scores['asqp']['f']:.3f}"
+            f"aspect F1 {scores['ate']['f']:.3f}{quads}"
         )
