@@ -101,7 +101,7 @@ def score_dataset(nlp: Language, data: Dataset) -> dict[str, Any]:
 
 
 def evaluate(
-    model: Path, table: Path, output: Path, targets: Targets, title_column: str = ""
+    model: str, table: Path, output: Path, targets: Targets, title_column: str = ""
 ) -> None:
     """Score MODEL's labels on TABLE, and write the scores to OUTPUT as JSON."""
     data = read_dataset(table, targets, None, title_column)
