@@ -18,7 +18,7 @@ def _weights(nlp: Language) -> Iterator[Any]:
             for node in pipe.model.walk():
                 yield from map(node.get_param, node.param_names)
                 for shim in node.shims:
-                    yield from shim.trained_weights()  # type: ignore[attr-defined]
+                    yield from shim.trained_weights()
 
 
 @registry.callbacks("asqp.average_weights.v1")

@@ -58,8 +58,8 @@ def _edit(clause: _Clause, start: int, end: int, new: list[str]) -> _Clause:
     doc = Doc(old.vocab, words=words + [t.text for t in old[end : clause.end]])
 
     def move(span: Span) -> Span:
-        edges = (i + (i >= end) * (len(new) - end + start) for i in (span.start, span.end))
-        return Span(doc, *(i - clause.start for i in edges))
+        first, last = (i + (i >= end) * (len(new) - end + start) for i in (span.start, span.end))
+        return doc[first - clause.start : last - clause.start]
 
     if (tags := annotations.get_soft_tags(old)) is not None:
         later = [tags[start][:, [OUTSIDE, INSIDE, BEGIN]]] * (len(new) - 1)  # I where it has B.
