@@ -140,21 +140,31 @@ def test_mixed_clauses_keep_their_own_labels(sample):
     assert sum(len({polarity for *_, polarity in quads}) > 1 for quads in mixed) > 15
 
 
-def test_negated_clauses_change_their_polarity():
+def test_framed_clauses_change_their_polarity_only_if_negated():
     random.seed(0)
-    review = Review("", "O quarto é ruim.", [QuadRecord((2, 8), (11, 15), "structure", "NEG")])
+    quad = QuadRecord((6, 12), (21, 25), "structure", "NEG")
+    review = Review("", "Mas o quarto é muito ruim.", [quad])
     doc = annotations.annotate(corpus.blank("pt").make_doc(review.text), review)
-    seen = {
-        (quad.aspect.text, quad.opinion.text, quad.aspect.doc[quad.aspect.end].text, quad.polarity)
-        for mixed in mix_clauses([doc], 20, ["POS", "NEG"])
-        for quad in annotations.get_quads(mixed)
+    seen = set()
+    for mixed in mix_clauses([doc] * 300, 300, ["POS", "NEG"]):
+        first = annotations.get_quads(mixed)[0]
+        assert (first.aspect.text, first.opinion.text) == ("quarto", "ruim")
+        seen.add((mixed[: first.opinion.end].text, first.polarity))
+    assert len(dict(seen)) == len(seen)
+    assert seen > {
+        ("Mas o quarto é muito ruim", "NEG"),
+        ("o quarto não é ruim", "POS"),
+        ("não achei o quarto ruim", "POS"),
+        ("achei o quarto ruim", "NEG"),
+        ("o quarto não deixa de ser ruim", "NEG"),
     }
-    assert seen == {("quarto", "ruim", "é", "NEG"), ("quarto", "ruim", "não", "POS")}
 
 
 def test_reworded_clauses_keep_their_soft_tags(nlp):
     random.seed(0)
-    mixed = list(mix_clauses(list(soft_labels(nlp, ["O banheiro é limpo."])), 20))
+    mixed = list(
+        mix_clauses(list(soft_labels(nlp, ["O banheiro é limpo."] * 30)), 40, ["POS", "NEG"])
+    )
     aspects = {quad.aspect.text for doc in mixed for quad in annotations.get_quads(doc)}
     assert aspects == {"banheiro", "casa de banho", "wc"}
     for doc in mixed:

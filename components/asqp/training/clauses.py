@@ -2,7 +2,7 @@
 
 Real sentences rarely mix praise and complaint without a "mas", so a model trained on them
 alone gives "quarto limpo e cama ruim" two complaints. They seldom negate a complaint
-either, so it takes "não é ruim" for one.
+either, or negate from afar, so it misreads "não é ruim" and "não achei o quarto limpo".
 """
 
 import random
@@ -29,6 +29,7 @@ class _Clause(NamedTuple):
     start: int
     end: int
     quads: list[Quad]
+    lead: Sequence[str] = ()  # New words before it.
 
 
 def _clauses(doc: Doc) -> Iterator[_Clause]:
@@ -63,29 +64,34 @@ def _edit(clause: _Clause, start: int, end: int, new: list[str]) -> _Clause:
 
     if (tags := annotations.get_soft_tags(old)) is not None:
         later = [tags[start][:, [OUTSIDE, INSIDE, BEGIN]]] * (len(new) - 1)  # I where it has B.
-        rows = [*tags[clause.start : start + 1], *later, *tags[end : clause.end]]
+        own = [tags[start], *later] if new else []
+        rows = [*tags[clause.start : start], *own, *tags[end : clause.end]]
         annotations.set_soft_tags(doc, np.array(rows))
     quads = [q._replace(aspect=move(q.aspect), opinion=move(q.opinion)) for q in clause.quads]
-    return _Clause(doc, 0, len(doc), quads)
+    return _Clause(doc, 0, len(doc), quads, clause.lead)
 
 
-def _negate(clause: _Clause, opposites: Sequence[str]) -> _Clause | None:
-    """From "O quarto é ruim" to "O quarto não é ruim". Only that kind of clause is safe."""
-    doc, start, end, (quad, *others) = clause
-    rules, verb = lexicon.rules(), quad.opinion.start - 1
-    verb -= doc[verb].lower_ == "muito"
+def _reframe(clause: _Clause, opposites: Sequence[str]) -> _Clause | None:
+    """From "O quarto é ruim" to "Não achei o quarto ruim". Only that kind of clause is safe."""
+    doc, quads, rules = clause.doc, clause.quads, lexicon.rules()
+    opinion, polarity = clause.end - 1, quads[0].polarity
+    verb = opinion - 1 - (doc[opinion - 1].lower_ == "muito")
     if (
-        others
-        or quad.polarity not in opposites
-        or quad.opinion.start != end - 1
-        or quad.aspect.end > verb
+        polarity not in opposites
+        or any(q.opinion.start != opinion or q.aspect.end > verb for q in quads)
         or doc[verb].lower_ not in rules["copulas"].split()
-        or any(token.lower_ in rules["negations"].split() for token in doc[start:end])
+        or any(t.lower_ in rules["negations"].split() for t in doc[clause.start : clause.end])
     ):
         return None
-    degree = random.choice([[], [], [], ["nada"], ["tão"]]) if verb + 2 == end else []
-    flipped = quad._replace(polarity=opposites[1 - opposites.index(quad.polarity)])
-    return _edit(clause._replace(quads=[flipped]), verb, verb + 1, ["não", doc[verb].text, *degree])
+    start = min(quad.aspect.start for quad in quads)
+    start -= start > clause.start and doc[start - 1].lower_ in rules["determiners"].split()
+    frames = rules["frames"]
+    frame = random.choice(frames["opposite"] + frames["same"])
+    if frame in frames["opposite"]:
+        polarity = opposites[1 - opposites.index(polarity)]
+    before, after = (part.format(verb=doc[verb].text).split() for part in frame.split("X"))
+    framed = _Clause(doc, start, clause.end, [q._replace(polarity=polarity) for q in quads], before)
+    return _edit(framed, verb, opinion, after)
 
 
 def _reword(clause: _Clause) -> _Clause:
@@ -105,6 +111,7 @@ def _join(clauses: list[_Clause]) -> Doc:
     words: list[str] = []
     shifts = []
     for i, clause in enumerate(clauses):
+        words += clause.lead
         shifts.append(len(words) - clause.start)
         words += [token.text for token in clause.doc[clause.start : clause.end]]
         if joint := random.choice(joints if i + 1 < len(clauses) else [".", "!", ""]):
@@ -119,7 +126,7 @@ def _join(clauses: list[_Clause]) -> Doc:
     if all(tags is not None for tags in soft):
         joined = np.zeros((len(doc), *soft[0].shape[1:]), soft[0].dtype)
         joined[..., OUTSIDE] = 1
-        for (_, start, end, _), shift, tags in zip(clauses, shifts, soft, strict=True):
+        for (_, start, end, *_), shift, tags in zip(clauses, shifts, soft, strict=True):
             joined[start + shift : end + shift] = tags[start:end]
         annotations.set_soft_tags(doc, joined)
     return doc
@@ -128,14 +135,14 @@ def _join(clauses: list[_Clause]) -> Doc:
 def mix_clauses(docs: list[Doc], count: int, opposites: Sequence[str] = ()) -> Iterator[Doc]:
     """`count` texts of two to four clauses from gold or teacher-labelled `docs`.
 
-    Some Portuguese clauses are reworded, or negated, which swaps the two `opposites`.
+    Some Portuguese clauses are reworded, or put in a frame that may swap the two `opposites`.
     """
     portuguese = any(doc.lang_ == "pt" for doc in docs[:1])
     by_kind = defaultdict(list)
     for clause in (clause for doc in docs for clause in _clauses(doc)):
         by_kind[clause.quads[0].polarity, False].append(clause)
-        if portuguese and (negated := _negate(clause, opposites)):
-            by_kind[negated.quads[0].polarity, True].append(negated)
+        if portuguese and (framed := _reframe(clause, opposites)):
+            by_kind[framed.quads[0].polarity, True].append(framed)
     kinds = list(by_kind.values())
     weights = [len(clauses) ** 0.5 for clauses in kinds]  # Towards the rarer kinds.
     for _ in range(count if kinds else 0):
