@@ -27,7 +27,7 @@ from asqp.training.averaging import make_averager
 from asqp.training.clauses import mix_clauses
 from asqp.training.demo import build_command
 from asqp.training.export import export, export_pipeline
-from asqp.training.folds import cross_validate, split_folds
+from asqp.training.folds import cross_validate, split_folds, train_folds
 from asqp.training.teach import soft_labels
 
 
@@ -182,6 +182,21 @@ def test_a_review_stays_in_one_fold(sample):
     folds = split_folds(sample + sample[:10], 3)
     assert sum(len(held_out) for _, held_out in folds) == 100
     assert all(not {r.text for r in a} & {r.text for r in b} for a, b in folds)
+
+
+def test_a_fold_is_trained_again_only_if_its_encoder_has_changed(demo, root, sample, tmp_path):
+    encoder = shutil.copytree(demo / "tiny", tmp_path / "tiny")
+    overrides = [f'--paths.encoder="{encoder}"', "--training.max_steps=1"]
+
+    def trained_at():
+        folds = train_folds(root / "configs/joint.cfg", sample, tmp_path, overrides, 2, "pt")
+        return (next(folds)[0] / "train.spacy").stat().st_mtime_ns
+
+    first = trained_at()
+    assert trained_at() == first
+    with (encoder / "config.json").open("a") as file:
+        file.write("\n")
+    assert trained_at() > first
 
 
 def test_the_papers_workflow(demo, root, tmp_path):

@@ -1,5 +1,6 @@
 """Cross-validate any config, and apply its best fold to the test split."""
 
+import hashlib
 import shutil
 import subprocess
 import sys
@@ -30,14 +31,23 @@ def split_folds(reviews: list[Review], folds: int) -> list[tuple[list[Review], l
     ]
 
 
+def _checksums(overrides: list[str]) -> Iterator[str]:
+    """Of the files in any folder that an override names, such as an encoder's."""
+    for value in filter(None, (override.split("=")[-1].strip('"') for override in overrides)):
+        for path in sorted(filter(Path.is_file, Path(value).glob("*"))):
+            with path.open("rb") as file:
+                yield hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def train_folds(
     config: Path, reviews: list[Review], output: Path, overrides: list[str], folds: int, lang: str
 ) -> Iterator[tuple[Path, list[Review]]]:
     """Each fold's `spacy train` output and validation reviews. A finished fold is not run again."""
-    identity = repr([config.read_bytes(), overrides, folds, [(r.text, r.quads) for r in reviews]])
+    settings = [config.read_bytes(), overrides, *_checksums(overrides), folds, lang]
+    identity = repr([settings, [(review.text, review.quads) for review in reviews]])
     for number, (training, validation) in enumerate(split_folds(reviews, folds), 1):
         folder = output / f"fold{number}"
-        done = folder / f"done-{bucket(identity + lang, 16**12):012x}"
+        done = folder / f"done-{bucket(identity, 16**12):012x}"
         if not done.exists():
             shutil.rmtree(folder, ignore_errors=True)
             command = [sys.executable, "-m", "spacy", "train", str(config), "--output", str(folder)]
@@ -72,7 +82,7 @@ def cross_validate(
     """Train CONFIG on folds of CORPUS' train and dev splits, and write the results to OUTPUT.
 
     The fold with the best macro-F1 over tags is applied to the test split. A rerun with the same
-    settings keeps the folds that are done.
+    settings and files keeps the folds that are done.
     """
     reviews = read_reviews(corpus / "train.spacy", corpus / "dev.spacy")
     results = [
