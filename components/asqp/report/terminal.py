@@ -43,12 +43,17 @@ def show_record(record: Record) -> None:
     console.print(Text(", ".join(f"{name}: {value}" for name, value in facts.items())))
 
 
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def show_summary(summary: Summary) -> None:
     """On standard error, which leaves standard output to a pipe."""
     counts = ", ".join(f"{summary.statuses[s]:,} {s}" for s in STATUSES if summary.statuses[s])
+    praises, complaints = summary.total[POSITIVE], summary.total[NEGATIVE]
     lines = [
-        Text(f"{summary.statuses.total():,} rows: {counts or 'none'}"),
-        Text(f"{summary.total[POSITIVE]:,} praises, {summary.total[NEGATIVE]:,} complaints"),
+        Text(f"{_counted(summary.statuses.total(), 'row')}: {counts or 'none'}"),
+        Text(f"{_counted(praises, 'praise')}, {_counted(complaints, 'complaint')}"),
     ]
     for title, side in [("Most praised", POSITIVE), ("Most criticised", NEGATIVE)]:
         if terms := [f"{term} ({tally[side]:,})" for term, tally in summary.ranked_terms(side, 5)]:
