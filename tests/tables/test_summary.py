@@ -1,10 +1,21 @@
+import pytest
+
 from asqp.tables.summary import Summary
 
 
-def test_a_complaint_is_quoted_with_its_negation(analyze):
+@pytest.mark.parametrize(
+    ("text", "quoted"),
+    [
+        ("O quarto não era limpo.", "não era limpo"),
+        ("O quarto nunca estava limpo.", "nunca estava limpo"),
+        ("O quarto está longe de ser limpo.", "longe de ser limpo"),
+        ("Não achei o quarto muito limpo.", "não achei o quarto muito limpo"),
+    ],
+)
+def test_a_complaint_is_quoted_with_its_negation(analyze, text, quoted):
     summary = Summary()
-    summary.add(analyze("--text", "O quarto não era limpo."))
-    assert summary.usual_opinions("quarto", "NEG", 3) == [("não era limpo", 1)]
+    summary.add(analyze("--text", text))
+    assert summary.usual_opinions("quarto", "NEG", 3) == [(quoted, 1)]
 
 
 def test_praise_is_quoted_with_its_negation(analyze):

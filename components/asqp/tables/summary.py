@@ -11,9 +11,10 @@ from asqp.tables.findings import Record, findings
 STATUSES = ("ok", "empty", "other_language", "too_long", "error")
 POSITIVE, NEGATIVE, NEUTRAL = "POS", "NEG", "NEU"
 # What turns an opinion word around. "Sem dúvida ótimo" and "não só limpo" are plain praise.
+_EITHER = r"n[aã]o (?:ach|consider)\w+(?: \w+){0,3}|n[aã]o|nada|nunca|longe de|deixou de"
 _NEGATION = {
-    NEGATIVE: re.compile(r"\b(?:n[aã]o|nem|nada|pouco|mal|sem)(?: \w+){0,2} $", re.IGNORECASE),
-    POSITIVE: re.compile(r"\b(?:n[aã]o|nada)(?: (?!s[oó] |apenas )\w+){0,2} $", re.IGNORECASE),
+    NEGATIVE: re.compile(rf"(?i)\b(?:{_EITHER}|nem|pouco|mal|sem)(?: \w+){{0,2}} $"),
+    POSITIVE: re.compile(rf"(?i)\b(?:{_EITHER})(?: (?!s[oó] |apenas )\w+){{0,2}} $"),
 }
 
 
