@@ -48,7 +48,8 @@ On {rows:,} Minas reviews of places unseen in training, without titles: rating m
 - The gold quads are of hotel reviews. On restaurants and attractions they are not measured.
 - It finds only explicit aspects with an explicit opinion nearby: "Voltarei!" gives no quad.
 - The corpus leaves many true opinions unmarked, and so does the model.
-- `NEU` and `others` are too rare in the corpus to be learnt well.
+- `NEU` and `others` are too rare in the corpus to be learnt well. "Preço justo" may be `NEU`.
+- An idiom with a negation can get the wrong polarity, as "não há hotel melhor" does.
 - Ratings lean towards the rare low classes, for macro-F1. `doc.cats` has no such lean.
 """  # noqa: E501
 
