@@ -32,6 +32,10 @@ CASES = {
 #: These need the `train` extra, and enough reviews to split.
 STEPS = {
     "step convert": f"{SCRIPTS}/data.py convert out.json corpus",
+    "step train-classifier": (
+        f"{SCRIPTS}/classifier.py train in.csv {SCRIPTS}/../configs/classifier.json classifier "
+        "--target rating"
+    ),
     "step evaluate-classifier": (
         f"{SCRIPTS}/classifier.py evaluate pt_asqp_ate in.csv labels.json --target rating"
     ),
