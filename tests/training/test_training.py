@@ -16,7 +16,7 @@ import torch
 from spacy.util import load_config, load_model_from_config
 from thinc.api import Adam
 
-from asqp import annotations, evaluation, scoring
+from asqp import annotations, evaluation, lexicon, scoring
 from asqp.errors import InputError
 from asqp.models.tagger import decode_spans
 from asqp.schema import QuadRecord, Review
@@ -151,6 +151,11 @@ def test_framed_clauses_change_their_polarity_only_if_negated():
         assert (first.aspect.text, first.opinion.text) == ("quarto", "ruim")
         seen.add((mixed[: first.opinion.end].text, first.polarity))
     assert len(dict(seen)) == len(seen)
+    assert seen <= {("Mas o quarto é muito ruim", "NEG")} | {
+        (f"{frame.format(verb='é').replace('X', 'o quarto')} ruim", polarity)
+        for kind, polarity in [("opposite", "POS"), ("same", "NEG")]
+        for frame in lexicon.rules()["frames"][kind]
+    }
     assert seen > {
         ("Mas o quarto é muito ruim", "NEG"),
         ("o quarto não é ruim", "POS"),

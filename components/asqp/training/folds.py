@@ -1,6 +1,5 @@
 """Cross-validate any config, and apply its best fold to the test split."""
 
-import hashlib
 import shutil
 import subprocess
 import sys
@@ -12,6 +11,7 @@ import spacy
 import typer
 from spacy.language import Language
 from spacy.training import Example
+from weasel.util import get_checksum
 
 from asqp import annotations, scoring
 from asqp.schema import Review
@@ -31,12 +31,10 @@ def split_folds(reviews: list[Review], folds: int) -> list[tuple[list[Review], l
     ]
 
 
-def _checksums(overrides: list[str]) -> Iterator[str]:
-    """Of the files in any folder that an override names, such as an encoder's."""
-    for value in filter(None, (override.split("=")[-1].strip('"') for override in overrides)):
-        for path in sorted(filter(Path.is_file, Path(value).glob("*"))):
-            with path.open("rb") as file:
-                yield hashlib.file_digest(file, "sha256").hexdigest()
+def _checksums(overrides: list[str]) -> list[str]:
+    """Of any folder that an override names, such as an encoder's, as `spacy project` takes them."""
+    values = (override.split("=")[-1].strip('"') for override in overrides)
+    return [get_checksum(value) for value in values if value and Path(value).is_dir()]
 
 
 def train_folds(
