@@ -95,6 +95,12 @@ def test_each_opinion_has_its_own_polarity(nlp):
         ("A cama não era confortável.", "NEG"),
         ("Não achei a cama confortável.", "NEG"),
         ("Nem o quarto nem o banheiro estavam limpos.", "NEG"),
+        ("Não consideramos o banheiro limpo.", "NEG"),
+        ("O colchão poderia ser melhor.", "NEG"),
+        ("Não há hotel melhor.", "POS"),
+        ("Nem preciso dizer que a vista é linda.", "POS"),
+        ("Pequeno almoço excecional!", "POS"),
+        ("Preço justo.", "POS"),
         ("O wifi não funcionava.", "NEG"),
         ("Hotel bem localizado.", "POS"),
         ("Ótimo custo benefício", "POS"),
@@ -102,6 +108,21 @@ def test_each_opinion_has_its_own_polarity(nlp):
 )
 def test_everyday_phrases(nlp, text, polarity):
     assert {quad.polarity for quad in nlp(text)._.quads} == {polarity}
+
+
+def test_the_rules_can_be_switched_off(nlp):
+    bare = spacy.load("pt_asqp_ate", config={"components.linker.polarity_rules": False})
+    text = "O colchão poderia ser melhor. Limpeza irrepreensível e pequeno almoço excecional."
+    ours, theirs = (annotations.quad_records(pipeline(text)) for pipeline in (nlp, bare))
+    assert [quad.polarity for quad in ours] == ["NEG", "POS", "POS"]
+    assert [quad[:2] for quad in theirs] == [quad[:2] for quad in ours]
+    assert theirs != ours
+
+
+def test_no_span_is_an_opinion_on_itself(nlp):
+    doc = nlp.make_doc("Limpeza dos azulejos.")
+    doc.spans["aspects"], doc.spans["opinions"] = [doc[:1]], [doc[:1]]
+    assert nlp(doc)._.quads == []
 
 
 def test_words_that_the_corpus_lacks_have_their_category(nlp):

@@ -14,6 +14,9 @@ OPINIONS = "opinions"
 #: The label of an aspect that has no category yet, or whose corpus has none.
 NO_CATEGORY = "aspect"
 
+#: The polarities that the Portuguese rules and the reports know. A corpus may have others.
+POSITIVE, NEGATIVE, NEUTRAL = "POS", "NEG", "NEU"
+
 #: The norm of a token that the encoder is not to read.
 HIDDEN = " "
 

@@ -10,6 +10,7 @@ from asqp.tables.summary import Summary
         ("O quarto nunca estava limpo.", "nunca estava limpo"),
         ("O quarto está longe de ser limpo.", "longe de ser limpo"),
         ("Não achei o quarto muito limpo.", "não achei o quarto muito limpo"),
+        ("O quarto podia ser um pouco mais limpo.", "podia ser um pouco mais limpo"),
     ],
 )
 def test_a_complaint_is_quoted_with_its_negation(analyze, text, quoted):

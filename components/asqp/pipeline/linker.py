@@ -19,7 +19,8 @@ from asqp import annotations
 from asqp.errors import InputError
 from asqp.models.pairs import Candidates, TokenRange
 from asqp.pipeline.head import LISTENER, Head
-from asqp.schema import ASPECTS, OPINIONS, QuadRecord
+from asqp.polarity import settle
+from asqp.schema import ASPECTS, NEGATIVE, OPINIONS, POSITIVE, QuadRecord
 
 _IMPOSSIBLE = 0.001  # A link this unlikely is not reported at any threshold.
 
@@ -33,6 +34,11 @@ class Links:
     categories: list[str] = field(default_factory=list)
     #: (aspect number, opinion number, probability of a link, polarity)
     pairs: list[tuple[int, int, float, str]] = field(default_factory=list)
+
+    def settle_polarities(self, doc: Doc) -> None:
+        norms = [token.norm_ for token in doc]
+        sure = [settle(norms, span.end - 1) for span, _ in self.opinions]
+        self.pairs = [(i, j, link, sure[j] or guess) for i, j, link, guess in self.pairs]
 
 
 def _ranges(spans: Iterable[tuple[Span, float]]) -> list[TokenRange]:
@@ -51,12 +57,14 @@ class Linker(Head):
         threshold: float,
         aspect_threshold: float,
         max_distance: int,
+        polarity_rules: bool,
         keep_tensor: bool,
         scorer: Callable | None,
     ) -> None:
         self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
         self.threshold, self.aspect_threshold = threshold, aspect_threshold
         self.max_distance, self.keep_tensor = max_distance, keep_tensor
+        self.polarity_rules = polarity_rules
         self.cfg: dict[str, list[str]] = {"categories": [], "polarities": []}
         annotations.install_extensions()
 
@@ -92,12 +100,16 @@ class Linker(Head):
         numbers = [i for links in results for i in range(len(links.opinions))]
         for (links, _), category in zip(owners, categories.argmax(axis=1).tolist(), strict=True):
             links.categories.append(self.cfg["categories"][category])
-        possible = linked >= _IMPOSSIBLE
+        same = batch.aspects[batch.pairs[:, 0]] == batch.opinions[batch.pairs[:, 1]]
+        possible = (linked >= _IMPOSSIBLE) & ~same.all(axis=1)  # No span is an opinion on itself.
         columns = batch.pairs, linked, polarities.argmax(axis=1)
         pairs = zip(*(column[possible].tolist() for column in columns), strict=True)
         for (aspect, opinion), link, polarity in pairs:
             links, i = owners[aspect]
             links.pairs.append((i, numbers[opinion], link, self.cfg["polarities"][polarity]))
+        if self.polarity_rules and {POSITIVE, NEGATIVE} <= set(self.cfg["polarities"]):
+            for doc, links in zip(docs, results, strict=True):
+                links.settle_polarities(doc)
         return results
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Links]) -> None:
@@ -208,6 +220,7 @@ class Linker(Head):
         "threshold": 0.2,
         "aspect_threshold": 0.4,
         "max_distance": 40,
+        "polarity_rules": True,
         "keep_tensor": False,
         "scorer": {"@scorers": "asqp.quad_scorer.v1"},
     },
@@ -220,12 +233,14 @@ def make_linker(
     threshold: float,
     aspect_threshold: float,
     max_distance: int,
+    polarity_rules: bool,
     keep_tensor: bool,
     scorer: Callable | None,
 ) -> Linker:
     """threshold: The lowest score of a quad. A third of it is enough on the caller's aspects.
     aspect_threshold: The lowest confidence of a span that is kept though in no quad.
     max_distance: The most tokens between the starts of an aspect and its opinion.
+    polarity_rules: In Portuguese, let plain words and frames overrule the network's POS and NEG.
     keep_tensor: Leave the encoder's vectors on the Doc, at 1.5 kB or more a token.
     """
     return Linker(
@@ -235,6 +250,7 @@ def make_linker(
         threshold=threshold,
         aspect_threshold=aspect_threshold,
         max_distance=max_distance,
+        polarity_rules=polarity_rules and nlp.lang == "pt",
         keep_tensor=keep_tensor,
         scorer=scorer,
     )

@@ -20,8 +20,9 @@ from jinja2 import Environment, FileSystemLoader
 from asqp.report.layout import Layout
 from asqp.report.trend import trend
 from asqp.report.words import PAGE, Words
+from asqp.schema import NEGATIVE, NEUTRAL, POSITIVE
 from asqp.tables.findings import Record, findings
-from asqp.tables.summary import NEGATIVE, NEUTRAL, POSITIVE, STATUSES, Summary, Tally, tone
+from asqp.tables.summary import STATUSES, Summary, Tally, tone
 
 _CHUNK = 250  # Reviews.
 _TOP = 10

@@ -6,8 +6,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from asqp.schema import NEGATIVE, NEUTRAL, POSITIVE
 from asqp.tables.findings import Record, findings
-from asqp.tables.summary import NEGATIVE, NEUTRAL, POSITIVE, STATUSES, Summary, tone
+from asqp.tables.summary import STATUSES, Summary, tone
 
 _COLOURS = {POSITIVE: "green", NEGATIVE: "red", NEUTRAL: "yellow"}
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

@@ -9,9 +9,10 @@ from xlsxwriter.exceptions import FileCreateError
 
 from asqp.errors import InputError
 from asqp.report.words import Words
+from asqp.schema import NEGATIVE, NEUTRAL, POSITIVE
 from asqp.tables.findings import Record, findings
 from asqp.tables.flat import FINDING_COLUMNS, ReviewColumns, finding_cells
-from asqp.tables.summary import NEGATIVE, NEUTRAL, POSITIVE, STATUSES, Summary, Tally, tone
+from asqp.tables.summary import STATUSES, Summary, Tally, tone
 
 MAX_ROWS = 1_048_576
 MAX_COLUMNS = 16_384

@@ -5,15 +5,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+from asqp.schema import NEGATIVE, NEUTRAL, POSITIVE
 from asqp.tables import columns as headings
 from asqp.tables.findings import Record, findings
 
 STATUSES = ("ok", "empty", "other_language", "too_long", "error")
-POSITIVE, NEGATIVE, NEUTRAL = "POS", "NEG", "NEU"
 # What turns an opinion word around. "Sem dúvida ótimo" and "não só limpo" are plain praise.
 _EITHER = r"n[aã]o (?:ach|consider)\w+(?: \w+){0,3}|n[aã]o|nada|nunca|longe de|deixou de"
+_WISH = r"(?:pod|dev|precis)\w+ (?:de )?(?:ser|estar|ter)(?: \w+){0,2}"
 _NEGATION = {
-    NEGATIVE: re.compile(rf"(?i)\b(?:{_EITHER}|nem|pouco|mal|sem)(?: \w+){{0,2}} $"),
+    NEGATIVE: re.compile(rf"(?i)\b(?:{_WISH}|{_EITHER}|nem|pouco|mal|sem)(?: \w+){{0,2}} $"),
     POSITIVE: re.compile(rf"(?i)\b(?:{_EITHER})(?: (?!s[oó] |apenas )\w+){{0,2}} $"),
 }
 
