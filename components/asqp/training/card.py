@@ -14,6 +14,7 @@ review's rating and type. It runs in int8 on a CPU.
 
 - Encoder: the first layers of `{encoder}` (Apache 2.0), with a Portuguese vocabulary.
 - Teacher: this project's full pipeline over `{teacher}`.
+- Polarity: the network's, overruled by a model-written list of plain words and idioms.
 - Rating and type: linear SVMs over TF-IDF n-grams.
 
 ## Data
@@ -48,8 +49,8 @@ On {rows:,} Minas reviews of places unseen in training, without titles: rating m
 - The gold quads are of hotel reviews. On restaurants and attractions they are not measured.
 - It finds only explicit aspects with an explicit opinion nearby: "Voltarei!" gives no quad.
 - The corpus leaves many true opinions unmarked, and so does the model.
-- `NEU` and `others` are too rare in the corpus to be learnt well. "Preço justo" may be `NEU`.
-- An idiom with a negation can get the wrong polarity, as "não há hotel melhor" does.
+- `NEU` and `others` are too rare in the corpus to be learnt well.
+- Irony and a change of mind can get the wrong polarity, as "já foi bom, hoje não" does.
 - Ratings lean towards the rare low classes, for macro-F1. `doc.cats` has no such lean.
 """  # noqa: E501
 
