@@ -66,7 +66,10 @@ def _until(stops: frozenset[str], words: Iterable[str]) -> list[str]:
 
 
 def settle(norms: Sequence[str], last: int) -> str | None:
-    """The polarity of the opinion that ends on `norms[last]`, or None to leave it to the model."""
+    """The polarity of the opinion that ends on `norms[last]`, or None to leave it to the model.
+
+    An idiom comes first. Then a listed adjective has its own polarity, or the other if denied.
+    """
     forms, frames = _rules()
     word = _plain(norms[last][:_MAX_WORD])
     before = _until(_FRESH_START, reversed(norms[max(last - _BEFORE, 0) : last]))
