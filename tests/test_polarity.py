@@ -22,7 +22,6 @@ def polarity(text):
         "anfitriãs *acolhedoras",
         "camas *boas",
         "extremamente *arejado",
-        "feito com *carinho",
         "não tem piscina . quarto *arejado",
         "não tem piscina mas o quarto é *arejado",
         "quarto *arejado , não tem piscina",
@@ -69,6 +68,7 @@ def test_complaints(text):
     "text",
     [
         "quarto *grande",
+        "feito com *carinho",
         "há hotéis *melhores",
         "poderia ser *pior",
         "tudo como deveria ser *limpo",

@@ -41,11 +41,13 @@ def _rules() -> tuple[dict[str, str], dict[str, re.Pattern[str]]]:
     text = (lexicon.DATA / "pt_polarity.toml").read_text(encoding="utf-8")
     data = tomllib.loads(lexicon.strip_accents(text))
     forms = {}
-    for key, polarity in [("complaint", NEGATIVE), ("praise", POSITIVE)]:
+    for key, polarity in [("praise", POSITIVE), ("complaint", NEGATIVE)]:
         for word in data[key].split():
             ending = next(filter(word.endswith, _ENDINGS), "")
             for other in [ending, *_ENDINGS.get(ending, "").split()]:
                 forms[word.removesuffix(ending) + other] = polarity
+    for form in data["ambiguous"].split():
+        del forms[form]
     parts = {name: f"(?:{'|'.join(choices)})" for name, choices in data["parts"].items()}
     frames = {
         name: re.compile(rf"(?<!\S)(?:{'|'.join(choices).format(**parts)})")
