@@ -51,6 +51,8 @@ On {rows:,} Minas reviews of places unseen in training, without titles: rating m
 - The corpus leaves many true opinions unmarked, and so does the model.
 - `NEU` and `others` are too rare in the corpus to be learnt well.
 - Irony and a change of mind can get the wrong polarity, as "já foi bom, hoje não" does.
+- Rating and type were learnt from whole Brazilian reviews. A short comment, such as Booking's, often
+  gets the wrong type.
 - Ratings lean towards the rare low classes, for macro-F1. `doc.cats` has no such lean.
 """  # noqa: E501
 
