@@ -68,7 +68,16 @@ setup(
     extras_require={
         "train": TRAIN,
         "cluster": CLUSTER,
-        "dev": [*TRAIN, *CLUSTER, "hypothesis", "mypy", "playwright", "pytest", "ruff"],
+        "dev": [
+            *TRAIN,
+            *CLUSTER,
+            "hypothesis",
+            "mypy",
+            "playwright",
+            "pytest",
+            "pytest-xdist",
+            "ruff",
+        ],
     },
     entry_points={
         "console_scripts": ["asqp = asqp.cli:main"],
