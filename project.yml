@@ -40,6 +40,8 @@ vars:
 
   second_seed: 0
   student: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+  # Fewer layers make a faster compact model.
+  student_layers: 4
 
   # The Rest-Mex organisers' files, of 2022 or 2023.
   restmex_train: "assets/restmex/2022-train.csv"
@@ -197,9 +199,11 @@ commands:
     outputs: [corpus/compact/taught1.spacy, corpus/compact/taught2.spacy]
 
   - name: student
-    help: "Cut the small encoder down to four layers and a Portuguese vocabulary"
+    help: "Cut the small encoder down to a few layers and a Portuguese vocabulary"
     script:
-      - "python scripts/encoder.py make-student '${vars.student}' corpus/compact/pool.jsonl training/compact/student"
+      - >-
+        python scripts/encoder.py make-student '${vars.student}' corpus/compact/pool.jsonl
+        training/compact/student --layers ${vars.student_layers}
     deps: [corpus/compact/pool.jsonl]
     outputs: [training/compact/student]
 
