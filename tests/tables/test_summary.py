@@ -19,6 +19,12 @@ def test_a_complaint_is_quoted_with_its_negation(analyze, text, quoted):
     assert summary.usual_opinions("quarto", "NEG", 3) == [(quoted, 1)]
 
 
+def test_a_missing_nuisance_is_quoted_whole(analyze):
+    summary = Summary()
+    summary.add(analyze("--text", "Quarto sem barulho."))
+    assert summary.usual_opinions("quarto", "POS", 3) == [("sem barulho", 1)]
+
+
 def test_praise_is_quoted_with_its_negation(analyze):
     summary = Summary()
     summary.add(analyze("--text", "O quarto não é ruim. A cama é sem dúvida ótima."))

@@ -13,9 +13,10 @@ STATUSES = ("ok", "empty", "other_language", "too_long", "error")
 # What turns an opinion word around. "Sem dúvida ótimo" and "não só limpo" are plain praise.
 _EITHER = r"n[aã]o (?:ach|consider)\w+(?: \w+){0,3}|n[aã]o|nada|nunca|longe de|deixou de"
 _WISH = r"(?:pod|dev|precis)\w+ (?:de )?(?:ser|estar|ter)(?: \w+){0,2}"
+_WITHOUT = r"(?:sem|nenhuma?|zero)(?: qualquer| nenhuma?)?"
 _NEGATION = {
     NEGATIVE: re.compile(rf"(?i)\b(?:{_WISH}|{_EITHER}|nem|pouco|mal|sem)(?: \w+){{0,2}} $"),
-    POSITIVE: re.compile(rf"(?i)\b(?:{_EITHER})(?: (?!s[oó] |apenas )\w+){{0,2}} $"),
+    POSITIVE: re.compile(rf"(?i)\b(?:(?:{_EITHER})(?: (?!s[oó] |apenas )\w+){{0,2}}|{_WITHOUT}) $"),
 }
 
 
