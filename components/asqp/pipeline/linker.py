@@ -37,7 +37,8 @@ class Links:
 
     def settle_polarities(self, doc: Doc) -> None:
         norms = [token.norm_ for token in doc]
-        sure = [settle(norms, span.end - 1) for span, _ in self.opinions]
+        paired = {j for _, j, _, _ in self.pairs}
+        sure = {j: settle(norms, self.opinions[j][0].end - 1) for j in paired}
         self.pairs = [(i, j, link, sure[j] or guess) for i, j, link, guess in self.pairs]
 
 
