@@ -11,10 +11,9 @@ from functools import cache, lru_cache
 from itertools import takewhile
 
 from asqp import lexicon
-from asqp.schema import NEGATIVE, POSITIVE
+from asqp.schema import MAX_WORD, NEGATIVE, POSITIVE
 
 _BEFORE, _AFTER = 20, 5  # Tokens of context.
-_MAX_WORD = 40
 _OPPOSITE = {POSITIVE: NEGATIVE, NEGATIVE: POSITIVE}
 _FRESH_START = frozenset([".", "!", "?", ";", "mas", "porem", "contudo", "entanto"])
 _CLAUSE_END = frozenset([".", "!", ";", ":", ",", "(", ")", "e", "mas"])
@@ -63,7 +62,7 @@ def _plain(word: str) -> str:
 
 
 def _until(stops: frozenset[str], words: Iterable[str]) -> list[str]:
-    plain = filter(None, (_plain(word[:_MAX_WORD]) for word in words))
+    plain = filter(None, (_plain(word[:MAX_WORD]) for word in words))
     return list(takewhile(lambda word: word not in stops, plain))
 
 
@@ -73,7 +72,7 @@ def settle(norms: Sequence[str], last: int) -> str | None:
     An idiom comes first. Then a listed adjective has its own polarity, or the other if denied.
     """
     forms, frames = _rules()
-    word = _plain(norms[last][:_MAX_WORD])
+    word = _plain(norms[last][:MAX_WORD])
     before = _until(_FRESH_START, reversed(norms[max(last - _BEFORE, 0) : last]))
     lead = frames["emphasis"].sub("", " ".join([*reversed(before), ""]))
     after = " ".join([*_until(_CLAUSE_END, norms[last + 1 : last + 1 + _AFTER]), ""])

@@ -20,6 +20,9 @@ POSITIVE, NEGATIVE, NEUTRAL = "POS", "NEG", "NEU"
 #: The norm of a token that the encoder is not to read.
 HIDDEN = " "
 
+#: The letters of one token that are read. The rest stay in the text.
+MAX_WORD = 40
+
 Offsets = tuple[int, int]
 Label = int | str
 

@@ -6,9 +6,9 @@ from functools import lru_cache
 from itertools import groupby, product
 
 from asqp import lexicon
+from asqp.schema import MAX_WORD
 from asqp.tokenizer import EMOTICON
 
-_MAX_WORD = 40
 _MAX_RUNS = 6
 _EMOTICON = re.compile(EMOTICON)
 _LAUGHTER = re.compile(r"k{3,}|(?:rs){2,}r?|a?(?:ha){2,}h?|(?:he){2,}h?")
@@ -67,7 +67,7 @@ def normalize(text: str) -> str:
     if _LAUGHTER.fullmatch(word):
         return "kkk"
     short = _LONG_RUN.sub(r"\1\1\1", word)
-    if len(short) > _MAX_WORD:
+    if len(short) > MAX_WORD:
         return word
     if known := _known(word):
         return known

@@ -8,7 +8,8 @@ import numpy as np
 from spacy.tokens import Doc
 from tokenizers import Tokenizer
 
-_MAX_WORD = 40  # Letters of one token that the encoder reads.
+from asqp.schema import MAX_WORD
+
 _CLOSING = frozenset([".", ",", "!", "?", ";", ":", ")", "...", "%"])
 
 
@@ -28,7 +29,7 @@ def encoder_text(doc: Doc) -> tuple[str, list[int]]:
     starts = []
     length = 0
     for token in doc:
-        word = token.norm_[:_MAX_WORD]
+        word = token.norm_[:MAX_WORD]
         if word.isspace():  # A line break ends an item of a list, as a full stop would.
             word = "." if "\n" in word and parts and parts[-1][-1].isalnum() else ""
         space = " " if word and parts and word not in _CLOSING else ""
