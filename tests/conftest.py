@@ -7,7 +7,7 @@ import spacy
 from hypothesis import settings
 
 from asqp import cli
-from asqp.corpora import read_json_corpus
+from asqp.corpora.published import read_json_corpus
 
 ROOT = Path(__file__).parent.parent
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from asqp.corpora import read_json_corpus
+from asqp.corpora.published import read_json_corpus
 from asqp.errors import InputError
 from asqp.schema import QuadRecord
 from asqp.tables.task_files import read_annotated

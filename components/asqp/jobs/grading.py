@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from asqp import evaluation
-from asqp.corpora import unify_labels
+from asqp.corpora.published import unify_labels
 from asqp.errors import InputError
 from asqp.jobs.output import check_output, replacing
 from asqp.jobs.records import load_model

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from asqp.corpora import checked_offsets, parse_records, read_json_corpus
+from asqp.corpora.published import checked_offsets, parse_records, read_json_corpus
 from asqp.errors import InputError
 from asqp.schema import Offsets, QuadRecord, Review
 from asqp.scoring import TASKS

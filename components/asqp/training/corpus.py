@@ -13,7 +13,7 @@ from spacy.training import Example
 from spacy.util import filter_spans, registry
 
 from asqp import annotations
-from asqp.corpora import read_json_corpus, unify_labels
+from asqp.corpora.published import read_json_corpus, unify_labels
 from asqp.errors import InputError
 from asqp.schema import ASPECTS, NO_CATEGORY, Review
 from asqp.tokenizer import review_tokenizer

@@ -1,0 +1,1 @@
+"""The data to train and measure on: fetching, reading, labels and splits."""
