@@ -45,7 +45,7 @@ setup(
     package_dir={"": "components"},
     packages=find_packages("components"),
     package_data={
-        "asqp": ["py.typed", "data/*", "report/page/*"],
+        "asqp": ["py.typed", "language/data/*", "report/page/*"],
         MODEL: ["meta.json", "*.md", "model/**/*"],
     },
     install_requires=[

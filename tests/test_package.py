@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 from spacy import displacy
 from spacy.tokens import DocBin
 
-from asqp import annotations, evaluation, scoring
+from asqp import annotations, scoring
+from asqp.scoring import evaluation
 
 TEXT = "Os quartos eram mto limpooos, mas o cafe da manha é fraco."
 ODD = ["", "  \n ", "😀😀😀", "a" * 5000, "!" * 5000, "<s> </s> [CLS]", "\x00\u200b"]

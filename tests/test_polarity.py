@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from asqp.polarity import settle
+from asqp.language.polarity import settle
 
 
 def polarity(text):

@@ -1,9 +1,10 @@
 import pytest
 from sklearn.metrics import f1_score
 
-from asqp import evaluation, scoring
-from asqp.classification import restmex_score, score_labels
+from asqp import scoring
 from asqp.schema import QuadRecord, Review
+from asqp.scoring import evaluation
+from asqp.scoring.labels import restmex_score, score_labels
 
 TEXT = "Quarto limpo, cama ruim, quarto limpo"
 ROOM = QuadRecord((0, 6), (7, 12), "structure", "POS")

@@ -1,7 +1,7 @@
 """The only code that writes or reads the analysis on a Doc.
 
-Quads and labels are plain records in the attributes of an empty span group. Unlike
-`doc.user_data`, span groups are kept by a `DocBin` with its default settings.
+Quads and labels are plain records in the attributes of a span group. Unlike `doc.user_data`, span
+groups are kept by a `DocBin` with its default settings.
 """
 
 from collections.abc import Iterable, Sequence
@@ -10,30 +10,68 @@ from typing import Any
 from spacy.tokens import Doc, Span, SpanGroup
 
 from asqp.errors import InputError
-from asqp.schema import ASPECTS, OPINIONS, Label, Offsets, Quad, QuadRecord, Review
-from asqp.terms import term
+from asqp.language.terms import term
+from asqp.schema import (
+    ASPECTS,
+    BOXES,
+    OPINIONS,
+    SHARED_TASK,
+    Label,
+    Offsets,
+    Quad,
+    QuadRecord,
+    Review,
+    is_present,
+)
 
 STORE = "asqp"
-FORMAT = 1
+#: Format 1 has no topics, absent spans, language, box or scheme, and is read as it is.
+FORMAT = 2
+_RESULTS = ("quads", "labels")
 
 
-def _read(doc: Doc, key: str, default: Any) -> Any:
-    if STORE not in doc.spans:
+def _read(doc: Doc, key: str, default: Any = None) -> Any:
+    store = doc.spans.get(STORE)
+    if store is None:
         return default
-    attrs = doc.spans[STORE].attrs
-    if attrs["format"] > FORMAT:
+    if "format" not in store.attrs and key in _RESULTS:
+        raise InputError(
+            "spaCy's `Doc.from_docs` and `Doc.to_json` do not carry quads and labels: run the "
+            "pipeline on this Doc again, or store Docs in a DocBin."
+        )
+    if store.attrs.get("format", FORMAT) > FORMAT:
         raise InputError("This Doc was stored by a newer pt_asqp_ate: upgrade the package.")
-    return attrs.get(key, default)
+    return store.attrs.get(key, default)
 
 
 def _write(doc: Doc, key: str, value: Any) -> None:
-    if STORE not in doc.spans:
-        doc.spans[STORE] = SpanGroup(doc, name=STORE, attrs={"format": FORMAT})
-    doc.spans[STORE].attrs[key] = value
+    store = doc.spans.get(STORE)
+    if store is None or "format" not in store.attrs:
+        if store is not None:
+            _forget_predictions(doc)
+        store = doc.spans[STORE] = SpanGroup(doc, name=STORE)
+    store.attrs.update({"format": FORMAT, key: value})
+
+
+def mark_predictions(doc: Doc) -> None:
+    """Copy the predicted spans into the store, whose spans outlive the loss of all `attrs`."""
+    marked = SpanGroup(doc, name=STORE, attrs=doc.spans[STORE].attrs)
+    for role in (ASPECTS, OPINIONS):
+        if role in doc.spans and not is_given(doc, role):
+            marked.extend(doc.spans[role])
+    doc.spans[STORE] = marked
+
+
+def _forget_predictions(doc: Doc) -> None:
+    """Without their scores, earlier predictions would count as the caller's own spans."""
+    predicted = set(map(offsets, doc.spans[STORE]))
+    for role in (ASPECTS, OPINIONS):
+        if role in doc.spans and predicted.issuperset(map(offsets, doc.spans[role])):
+            del doc.spans[role]
 
 
 def offsets(span: Span) -> Offsets:
-    return span.start_char, span.end_char
+    return span.start_char, span.end_char if len(span) else span.start_char
 
 
 def covering_span(doc: Doc, where: Offsets, label: str = "") -> Span:
@@ -76,41 +114,78 @@ def scored_spans(doc: Doc, role: str) -> list[tuple[Span, float]]:
 
 
 def set_quads(doc: Doc, quads: Iterable[QuadRecord]) -> None:
-    _write(doc, "quads", [[*q.aspect, *q.opinion, q.category, q.polarity, q.score] for q in quads])
+    _write(doc, "quads", [[*quad.aspect, *quad.opinion, *quad[2:]] for quad in quads])
 
 
 def quad_records(doc: Doc) -> list[QuadRecord]:
     return [QuadRecord((a, b), (c, d), *rest) for a, b, c, d, *rest in _read(doc, "quads", ())]
 
 
+def _quad_span(doc: Doc, where: Offsets, label: str) -> Span:
+    if is_present(where):
+        return covering_span(doc, where, label)
+    start = covering_span(doc, (where[0], where[0] + 1)).start
+    span = Span(doc, start, start, label)
+    span.end_char = span.start_char  # spaCy would end it where the token before it ends.
+    return span
+
+
 def get_quads(doc: Doc) -> list[Quad]:
-    return [
-        Quad(
-            covering_span(doc, quad.aspect, quad.category),
-            covering_span(doc, quad.opinion, quad.polarity),
-            quad.category,
-            quad.polarity,
-            quad.score,
-        )
-        for quad in quad_records(doc)
-    ]
+    quads = []
+    for aspect, opinion, category, polarity, score, topic in quad_records(doc):
+        spans = _quad_span(doc, aspect, category), _quad_span(doc, opinion, polarity)
+        quads.append(Quad(*spans, category, polarity, score))
+        quads[-1].topic = topic
+    return quads
 
 
-def get_labels(doc: Doc) -> dict[str, Label]:
+def get_labels(doc: Doc) -> dict[str, Label | None]:
     return dict(_read(doc, "labels", {}))
 
 
-def set_labels(doc: Doc, labels: dict[str, Label]) -> None:
+def set_labels(doc: Doc, labels: dict[str, Label | None]) -> None:
     _write(doc, "labels", dict(labels))
 
 
-def get_soft_tags(doc: Doc) -> Any:
-    """A teacher's tag probabilities, (tokens, roles, 3), or None on a gold Doc."""
-    return _read(doc, "tags", None)
+def get_language(doc: Doc) -> str | None:
+    return _read(doc, "language")
 
 
-def set_soft_tags(doc: Doc, probabilities: Any) -> None:
-    _write(doc, "tags", probabilities)
+def set_language(doc: Doc, language: str | None) -> None:
+    """A code such as "pt". "PT" and "pt-BR" are the same."""
+    _write(doc, "language", language and language.replace("_", "-").split("-")[0].lower())
+
+
+def language_of(doc: Doc) -> str:
+    """The Doc's own language or, if it has none, its pipeline's."""
+    return get_language(doc) or doc.lang_
+
+
+def get_box(doc: Doc) -> str | None:
+    return _read(doc, "box")
+
+
+def set_box(doc: Doc, box: str | None) -> None:
+    if box and box not in BOXES:
+        raise InputError(f"A box is 'liked' or 'disliked', not {box!r}.")
+    _write(doc, "box", box or None)
+
+
+def get_scheme(doc: Doc) -> str | None:
+    """The scheme that the Doc is labelled in, or is to be. None leaves it to each component."""
+    return _read(doc, "fixed_scheme") or _read(doc, "scheme")
+
+
+def set_scheme(doc: Doc, scheme: str | None, fixed: bool = False) -> None:
+    """A `fixed` scheme, which is that of a training example, wins over a pipeline's setting."""
+    _write(doc, "fixed_scheme" if fixed else "scheme", scheme)
+
+
+def prepare(doc: Doc, review: Review) -> Doc:
+    """Give `doc` what a pipeline is told of `review` beside its text."""
+    set_box(doc, review.box)
+    set_scheme(doc, review.scheme, fixed=True)
+    return doc
 
 
 def annotate(doc: Doc, review: Review) -> Doc:
@@ -120,8 +195,9 @@ def annotate(doc: Doc, review: Review) -> Doc:
     doc.spans[OPINIONS] = [covering_span(doc, where) for where in sorted(review.opinions)]
     set_quads(doc, review.quads)
     _write(doc, "id", review.id)
+    _write(doc, "groups", list(review.groups))
     _write(doc, ASPECTS, [[*where, category] for where, category in aspects])
-    return doc
+    return prepare(doc, review)
 
 
 def to_review(doc: Doc) -> Review:
@@ -129,7 +205,7 @@ def to_review(doc: Doc) -> Review:
 
     The entities of a pipeline that sets no aspects, such as spaCy's `ner`, stand for them.
     """
-    aspects = _read(doc, ASPECTS, None)
+    aspects = _read(doc, ASPECTS)
     if aspects is None:
         aspects = [(*offsets(span), span.label_) for span in doc.spans.get(ASPECTS, doc.ents)]
     return Review(
@@ -138,15 +214,20 @@ def to_review(doc: Doc) -> Review:
         quad_records(doc),
         {(start, end): category for start, end, category in aspects},
         {offsets(span) for span in doc.spans.get(OPINIONS, ())},
+        get_scheme(doc) or SHARED_TASK,
+        get_box(doc),
+        tuple(_read(doc, "groups", ())),
     )
 
 
 def get_term(span: Span) -> str:
-    return term(" ".join(token.norm_ for token in span), span.doc.lang_)
+    return term(" ".join(token.norm_ for token in span), language_of(span.doc))
 
 
 def install_extensions() -> None:
-    """Register `doc._.quads`, `doc._.labels` and `span._.term`. Components call this."""
+    """Register `quads`, `labels`, `language` and `box` on Docs, and `term` on Spans."""
     Doc.set_extension("quads", getter=get_quads, force=True)
     Doc.set_extension("labels", getter=get_labels, setter=set_labels, force=True)
+    Doc.set_extension("language", getter=get_language, setter=set_language, force=True)
+    Doc.set_extension("box", getter=get_box, setter=set_box, force=True)
     Span.set_extension("term", getter=get_term, force=True)

@@ -10,11 +10,18 @@ if TYPE_CHECKING:
 
 ASPECTS = "aspects"
 OPINIONS = "opinions"
+CHUNKS = "chunks"
+
+#: The two ways to label a review. The complete one has topics, and quads with an absent span.
+COMPLETE, SHARED_TASK = SCHEMES = ("complete", "asqp-pt")
+
+#: The boxes of a review form.
+BOXES = ("liked", "disliked")
 
 #: The label of an aspect that has no category yet, or whose corpus has none.
 NO_CATEGORY = "aspect"
 
-#: The polarities that the Portuguese rules and the reports know. A corpus may have others.
+#: The polarities that the reports and the scores know. A corpus may have others.
 POSITIVE, NEGATIVE, NEUTRAL = "POS", "NEG", "NEU"
 
 #: The norm of a token that the encoder is not to read.
@@ -23,18 +30,40 @@ HIDDEN = " "
 #: The letters of one token that are read. The rest stay in the text.
 MAX_WORD = 40
 
+#: Those of an absent aspect or opinion are both at the start of the quad's other span.
 Offsets = tuple[int, int]
 Label = int | str
 
 
-class Quad(NamedTuple):
-    """An opinion on an aspect. `score` estimates the chance that the pair is right."""
+def is_present(where: Offsets) -> bool:
+    return where[0] < where[1]
 
+
+def pair_offsets(aspect: Offsets | None, opinion: Offsets | None) -> tuple[Offsets, Offsets]:
+    """The offsets of a quad that may lack one of its spans."""
+    start = min(where[0] for where in (aspect, opinion) if where)
+    return aspect or (start, start), opinion or (start, start)
+
+
+class _QuadItems(NamedTuple):
     aspect: Span
     opinion: Span
     category: str
     polarity: str
     score: float
+
+
+class Quad(_QuadItems):
+    """An opinion on an aspect, either of which may be an empty Span.
+
+    `score` estimates the chance that the pair is right. `topic` is None in the shared task's
+    scheme. It is no item of the tuple, which unpacks into five.
+    """
+
+    topic: str | None = None
+
+    def __repr__(self) -> str:
+        return f"{super().__repr__()[:-1]}, topic={self.topic!r})"
 
 
 class QuadRecord(NamedTuple):
@@ -45,20 +74,29 @@ class QuadRecord(NamedTuple):
     category: str
     polarity: str
     score: float = 1.0
+    topic: str | None = None
 
 
 @dataclass
 class Review:
-    """An annotated text. `aspects` (with their category) and `opinions` include those in quads."""
+    """An annotated text. `aspects` (with their category) and `opinions` include those in quads.
+
+    `groups` name the parts of a corpus that it is scored in, such as its language.
+    """
 
     id: str
     text: str
     quads: list[QuadRecord] = field(default_factory=list)
     aspects: dict[Offsets, str] = field(default_factory=dict)
     opinions: set[Offsets] = field(default_factory=set)
+    scheme: str = SHARED_TASK
+    box: str | None = None
+    groups: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         self.quads = list(dict.fromkeys(self.quads))
         for quad in self.quads:
-            self.aspects.setdefault(quad.aspect, quad.category)
-            self.opinions.add(quad.opinion)
+            if is_present(quad.aspect):
+                self.aspects.setdefault(quad.aspect, quad.category)
+            if is_present(quad.opinion):
+                self.opinions.add(quad.opinion)

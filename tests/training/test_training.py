@@ -16,10 +16,12 @@ import torch
 from spacy.util import load_config, load_model_from_config
 from thinc.api import Adam
 
-from asqp import annotations, evaluation, lexicon, scoring
+from asqp import annotations, scoring
 from asqp.errors import InputError
+from asqp.language import lexicon
 from asqp.models.tagger import decode_spans
 from asqp.schema import QuadRecord, Review
+from asqp.scoring import evaluation
 from asqp.training import corpus
 from asqp.training.ablation import ablate
 from asqp.training.augment import Swapper, make_noise

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from asqp.errors import InputError
+from asqp.language.terms import usual_spellings
 from asqp.schema import NO_CATEGORY, Offsets, QuadRecord, Review
-from asqp.terms import usual_spellings
 
 
 def checked_offsets(text: str, start: Any, end: Any, term: str | None) -> Offsets:

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 
-from asqp import annotations, lexicon
+from asqp import annotations
+from asqp.language import lexicon
 from asqp.schema import ASPECTS, OPINIONS
 
 _EDGE_POS = frozenset(["DET", "ADP", "CCONJ", "SCONJ", "PRON"])

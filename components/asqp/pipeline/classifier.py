@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +14,10 @@ from spacy.training import Example
 from spacy.util import minibatch, registry
 
 from asqp import annotations
-from asqp.classification import score_labels
 from asqp.errors import InputError
 from asqp.models.linear import Target, predict
 from asqp.schema import Label
+from asqp.scoring.labels import score_labels
 
 FILE = "classifier.npz"
 _ARRAYS = ("keys", "idf", "coefficients")
@@ -90,10 +90,16 @@ class Classifier(Pipe):
         return self.from_bytes(Path(path, FILE).read_bytes())
 
 
-def label_texts(nlp: Language, texts: Iterable[str]) -> Iterator[dict[str, Label]]:
+def label_texts(nlp: Language, texts: Iterable[str]) -> Iterator[dict[str, Label | None]]:
     """Each text's `doc._.labels`, with no time spent on the pipeline's other components."""
     others = [name for name, pipe in nlp.pipeline if not isinstance(pipe, Classifier)]
     return map(annotations.get_labels, nlp.pipe(texts, disable=others))
+
+
+def label_together(nlp: Language, groups: Iterable[Sequence[Doc]]) -> list[dict[str, Label | None]]:
+    """The labels of each group of analysed Docs as one review, such as a form's two boxes."""
+    texts = ("\n".join(doc.text for doc in docs)[: nlp.max_length] for docs in groups)
+    return list(label_texts(nlp, texts))
 
 
 def score_examples(examples: Iterable[Example], **_: Any) -> dict[str, Any]:

@@ -17,9 +17,9 @@ from thinc.api import Model
 
 from asqp import annotations
 from asqp.errors import InputError
+from asqp.language.polarity import settle
 from asqp.models.pairs import Candidates, TokenRange
 from asqp.pipeline.head import LISTENER, Head
-from asqp.polarity import settle
 from asqp.schema import ASPECTS, NEGATIVE, OPINIONS, POSITIVE, QuadRecord
 
 _IMPOSSIBLE = 0.001  # A link this unlikely is not reported at any threshold.

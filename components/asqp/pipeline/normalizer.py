@@ -1,25 +1,32 @@
-"""The component that sets `token.norm_`."""
+"""The component that sets `doc._.language` and `token.norm_`."""
+
+from collections.abc import Sequence
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from asqp import spelling
+from asqp import annotations
+from asqp.language import detect, spelling
+
+_OPENING = 64  # The tokens that the language is told from.
 
 
 class Normalizer:
     """Set each token's norm to its standard spelling in lower case. The text never changes."""
 
-    def __init__(self, entries: dict[str, str], portuguese: bool) -> None:
+    def __init__(self, entries: dict[str, str], languages: Sequence[str]) -> None:
         self.entries = {spelling.fold(text): norm for text, norm in entries.items()}
-        self.portuguese = portuguese
+        self.languages = list(languages)
+        annotations.install_extensions()
 
     def __call__(self, doc: Doc) -> Doc:
         tokens = [token for token in doc if not token.is_space]
         words = [token.text for token in tokens]
-        if self.portuguese:
-            norms = spelling.in_context([spelling.normalize(word) for word in words])
-        else:
-            norms = [spelling.fold(word) for word in words]
+        language = annotations.get_language(doc)
+        if not language:
+            language = detect(" ".join(words[:_OPENING]), self.languages)
+            annotations.set_language(doc, language)
+        norms = spelling.standard(words, language)
         if self.entries:
             pairs = zip(words, norms, strict=True)
             norms = [self.entries.get(spelling.fold(word), norm) for word, norm in pairs]
@@ -28,7 +35,15 @@ class Normalizer:
         return doc
 
 
-@Language.factory("asqp_normalizer", assigns=["token.norm"], default_config={"entries": {}})
-def make_normalizer(nlp: Language, name: str, entries: dict[str, str]) -> Normalizer:
-    """`entries` maps a word as typed to its norm, and wins over the built-in rules."""
-    return Normalizer(entries, portuguese=nlp.lang == "pt")
+@Language.factory(
+    "asqp_normalizer",
+    assigns=["token.norm", "doc._.language"],
+    default_config={"entries": {}, "languages": []},
+)
+def make_normalizer(
+    nlp: Language, name: str, entries: dict[str, str], languages: list[str]
+) -> Normalizer:
+    """entries: From a word as typed to its norm. They win over the built-in rules.
+    languages: Those to expect beside the pipeline's own, when a text leaves room for doubt.
+    """
+    return Normalizer(entries, list(dict.fromkeys([str(nlp.lang), *languages])))

@@ -8,8 +8,9 @@ from typing import Any
 
 import spacy
 
-from asqp import evaluation, scoring
+from asqp import scoring
 from asqp.schema import Review
+from asqp.scoring import evaluation
 from asqp.training.corpus import bucket, read_reviews
 from asqp.training.folds import train_folds
 from asqp.training.measure import write_metrics

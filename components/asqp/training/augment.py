@@ -8,7 +8,8 @@ from itertools import accumulate
 from spacy.tokens import Doc
 from spacy.util import registry
 
-from asqp import annotations, lexicon
+from asqp import annotations
+from asqp.language import lexicon
 from asqp.schema import Offsets, Review
 
 # With the forms that the normaliser must leave alone, since they are ambiguous.

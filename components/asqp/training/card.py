@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from asqp.evaluation import format_scores
+from asqp.scoring.evaluation import format_scores
 
 _CARD = """\
 # pt_asqp_ate {version}: the compact model

@@ -13,7 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from spacy.tokens import Doc, Span
 
-from asqp import annotations, lexicon
+from asqp import annotations
+from asqp.language import lexicon
 from asqp.models.tagger import BEGIN, INSIDE, OUTSIDE
 from asqp.schema import Quad, QuadRecord, Review
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from asqp import spelling
+from asqp.language import spelling
 from asqp.training.corpus import blank
 from asqp.training.measure import write_metrics
 

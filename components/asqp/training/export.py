@@ -11,8 +11,9 @@ from spacy.language import Language
 from spacy.util import load_model_from_config
 from thinc.api import Config
 
-from asqp import evaluation, scoring
+from asqp import scoring
 from asqp.errors import InputError
+from asqp.scoring import evaluation
 from asqp.training.corpus import read_reviews
 from asqp.training.quantize import to_onnx
 

@@ -8,7 +8,9 @@ from typing import Any
 
 import spacy
 
-from asqp import evaluation, lexicon, scoring
+from asqp import scoring
+from asqp.language import lexicon
+from asqp.scoring import evaluation
 from asqp.training.corpus import read_reviews
 
 _RETYPINGS: dict[str, Callable[[str], str]] = {

@@ -10,8 +10,8 @@ import torch
 from tokenizers import Tokenizer
 from transformers import AutoModel, AutoTokenizer, PreTrainedTokenizerFast
 
-from asqp import lexicon
 from asqp.errors import InputError
+from asqp.language import lexicon
 
 _COMMON_WORDS = 30_000
 

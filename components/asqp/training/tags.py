@@ -8,10 +8,10 @@ from spacy.training import Example
 from spacy.util import registry
 
 from asqp import annotations
-from asqp.classification import score_labels
 from asqp.models.tagger import TAGS, encode_tags
 from asqp.schema import ASPECTS
 from asqp.scoring import make_aspect_scorer
+from asqp.scoring.labels import score_labels
 
 
 def aspect_tags(doc: Doc, annotated: Doc) -> list[str]:

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from asqp import lexicon
+from asqp.language import lexicon
 
 _DOMINANT = 0.9  # The share of an unaccented form's readings that makes one of them safe.
 

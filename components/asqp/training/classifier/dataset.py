@@ -11,10 +11,10 @@ import numpy as np
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from asqp.errors import InputError
+from asqp.language.terms import usual_spellings
 from asqp.schema import Label
 from asqp.tables import columns as headings
 from asqp.tables.readers import naming, open_tables
-from asqp.terms import usual_spellings
 
 FOLDS = 4
 _WHOLE_NUMBER = re.compile(r"([+-]?\d+)(?:[.,]0*)?")

@@ -11,10 +11,10 @@ import typer
 from joblib import Parallel
 from spacy.language import Language
 
-from asqp.classification import restmex_score, score_labels
 from asqp.errors import InputError
 from asqp.models.ngrams import Features
 from asqp.pipeline.classifier import label_texts
+from asqp.scoring.labels import restmex_score, score_labels
 from asqp.training.classifier import search as searching
 from asqp.training.classifier.dataset import Dataset, read_dataset
 from asqp.training.classifier.fitting import METHODS, fit_target

@@ -13,9 +13,9 @@ from joblib import Parallel, delayed
 from scipy import sparse
 from tqdm import tqdm
 
-from asqp.classification import score_labels
 from asqp.errors import InputError
 from asqp.models.ngrams import Features
+from asqp.scoring.labels import score_labels
 from asqp.training.classifier.counts import Counts
 from asqp.training.classifier.dataset import FOLDS, Dataset, Fold
 from asqp.training.classifier.fitting import fit_head, fit_model, fit_svms, two_sided

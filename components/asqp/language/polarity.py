@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import takewhile
 
-from asqp import lexicon
+from asqp.language import lexicon
 from asqp.schema import MAX_WORD, NEGATIVE, POSITIVE
 
 _BEFORE, _AFTER = 20, 5  # Tokens of context.

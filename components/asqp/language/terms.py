@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
-from asqp import lexicon
+from asqp.language import lexicon
 
 # Plural endings with their singulars, the most specific first.
 _ENDINGS = [

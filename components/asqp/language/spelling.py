@@ -1,11 +1,11 @@
-"""The standard spelling of one Portuguese word, as typed in a review."""
+"""The standard spelling of words as they are typed in a review."""
 
 import re
 import unicodedata
 from functools import lru_cache
 from itertools import groupby, product
 
-from asqp import lexicon
+from asqp.language import lexicon
 from asqp.schema import MAX_WORD
 from asqp.tokenizer import EMOTICON
 
@@ -20,7 +20,7 @@ _ROMAN = re.compile(r"[ivxlcdm]+")
 
 
 def fold(text: str) -> str:
-    """Lower case with composed accents: all that is done in languages other than Portuguese."""
+    """Lower case with composed accents."""
     return unicodedata.normalize("NFC", text.lower()).replace("\u00ad", "") or text
 
 
@@ -60,7 +60,7 @@ def _symbols(text: str) -> str:
 
 @lru_cache(maxsize=2**16)
 def normalize(text: str) -> str:
-    """The lower-case standard form of a token. Correct and ambiguous words keep their spelling."""
+    """The standard form of a Portuguese token. Correct and ambiguous words keep their spelling."""
     word = fold(text)
     if not word[:1].isalpha():
         return _symbols(word)
@@ -84,3 +84,16 @@ def in_context(words: list[str]) -> list[str]:
     """Settle the ambiguous words that their neighbour gives away ("da manha")."""
     phrases = lexicon.rules()["phrases"]
     return [phrases.get(f"{a} {b}", b) for a, b in zip(["", *words], words, strict=False)]
+
+
+@lru_cache(maxsize=2**16)
+def _foreign(text: str) -> str:
+    word = fold(text)
+    return word if word[:1].isalpha() else _symbols(word)
+
+
+def standard(words: list[str], language: str) -> list[str]:
+    """The norms of a text's words. Outside Portuguese, only case and punctuation change."""
+    return (
+        in_context(list(map(normalize, words))) if language == "pt" else list(map(_foreign, words))
+    )

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 from spacy.language import Language
 
-from asqp import annotations, scoring
+from asqp import annotations
 from asqp.schema import ASPECTS, Offsets, QuadRecord, Review
+from asqp.scoring import quads as scoring
 
 ERROR_KINDS = ("missed", "spurious", "boundary", "wrong pair", "category", "polarity")
 
