@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from asqp.jobs import records as recording
+from asqp.analysis import batch as recording
 
 
 def test_the_record(analyze, tmp_path):
@@ -13,9 +13,14 @@ def test_the_record(analyze, tmp_path):
     (record,) = analyze(tmp_path / "in.csv")
     aspect = {"text": "quartos", "start": 3, "end": 10}
     assert 0 < record["quads"][0].pop("score") <= 1
+    assert record["quads"][0].pop("topic") in (None, "cleanliness")
     assert record["labels"].pop("rating") in range(1, 6)
     assert record == {
         "row": 1,
+        "id": "01",
+        **dict.fromkeys(["place", "date", "rating", "rating_scale"]),
+        "language": "pt",
+        "repeat": False,
         "text": "Os quartos eram mto limpooos.",
         "status": "ok",
         "source": {"id": "01"},
@@ -44,9 +49,11 @@ def test_every_row_has_a_status(analyze, tmp_path):
 
 
 def test_a_row_that_breaks_the_model_stops_nothing(analyze, tmp_path, monkeypatch):
-    findings = recording._findings
+    findings = recording._add_findings
     monkeypatch.setattr(
-        recording, "_findings", lambda doc, *a: findings(doc, *a) if 1 / (len(doc) - 1) else None
+        recording,
+        "_add_findings",
+        lambda r, doc, *a: findings(r, doc, *a) if 1 / (len(doc) - 1) else None,
     )
     (tmp_path / "in.txt").write_text("Quarto limpo.\nhotel\nCama boa.\n")
     assert [record["status"] for record in analyze(tmp_path / "in.txt")] == ["ok", "error", "ok"]

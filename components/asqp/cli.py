@@ -36,6 +36,7 @@ Language = Annotated[
 ]
 DateColumn = Annotated[str | None, Option(help="For the trend. Found by its usual names.")]
 GroupColumn = Annotated[str | None, Option(help="To compare by, such as the hotel.")]
+RatingColumn = Annotated[str | None, Option(help="The guest's own score.")]
 Order = Annotated[DateOrder | None, Option(help="How to read 01/02/2025, if no date settles it.")]
 _OUTPUT = "Ends in .xlsx, .html, .csv, .jsonl, .parquet or .json (the ASQP-PT layout)."
 
@@ -60,6 +61,7 @@ def analyze(
     language: Language = Wording.PT,
     date_column: DateColumn = None,
     group_column: GroupColumn = None,
+    rating_column: RatingColumn = None,
     date_order: Order = None,
     jobs: Annotated[int, Option(min=0, help="Processes; 0 is one for each core.")] = 1,
     cluster: Annotated[str | None, Option(help="The address of a Dask scheduler.")] = None,
@@ -69,16 +71,21 @@ def analyze(
         raise InputError("Give files or --text, not both.")
     if text is None and not files and sys.stdin.isatty():
         raise InputError('Give a file, or --text "...". See `asqp analyze --help`.')
+    from asqp.analysis.batch import analyze_batch
+    from asqp.analysis.facts import Choices
+    from asqp.analysis.record import Entry, Part, no_facts
     from asqp.jobs import analyze as running
-    from asqp.jobs.records import Task, analyze_batch
     from asqp.report.layout import Layout
     from asqp.report.terminal import show_record, show_summary
     from asqp.tables.readers import STANDARD_STREAM
 
     layout = Layout(language, date_column, group_column, date_order)
+    choices = Choices(text_column or (), date_column, group_column, rating_column, date_order)
     inputs = [] if text is not None else files or [STANDARD_STREAM]
-    job = running.Job(inputs, model, text_column or (), input_format, jobs, cluster)
-    tasks = job.tasks(layout) if text is None else [Task({"row": 1}, {"text": text}, {})]
+    job = running.Job(inputs, model, choices, input_format, jobs, cluster)
+    tasks = (
+        job.tasks() if text is None else [Entry({"row": 1}, [Part("text", text)], {}, no_facts())]
+    )
     if text is not None and output is None:
         show_record(*analyze_batch(model, list(tasks)))
     else:
@@ -92,9 +99,11 @@ def report(
     language: Language = Wording.PT,
     date_column: DateColumn = None,
     group_column: GroupColumn = None,
+    rating_column: RatingColumn = None,
     date_order: Order = None,
 ) -> None:
     """Make the HTML report, or any other output, from saved results."""
+    from asqp.analysis.facts import Choices
     from asqp.jobs.output import check_output, write_output
     from asqp.report.layout import Layout
     from asqp.report.terminal import show_summary
@@ -102,7 +111,8 @@ def report(
 
     check_output(output, results)
     layout = Layout(language, date_column, group_column, date_order)
-    show_summary(write_output(Results(results), output, layout))
+    choices = Choices((), date_column, group_column, rating_column, date_order)
+    show_summary(write_output(Results(results, choices), output, layout))
 
 
 @app.command()

@@ -8,6 +8,7 @@ import time
 import pytest
 from distributed import Client
 
+from asqp.analysis.facts import Choices
 from asqp.errors import InputError
 from asqp.jobs import tasks
 from asqp.jobs.spool import open_spool
@@ -39,7 +40,10 @@ def test_a_stopped_run_resumes(many, analyze, sample_csv, tmp_path, stop):
         "Resuming after"
         in subprocess.run(command, capture_output=True, text=True, check=True).stderr
     )
-    expected = [{**record, "row": row} for row, record in enumerate(analyze(sample_csv) * 45, 1)]
+    expected = [
+        {**record, "row": row, "repeat": row > 94}
+        for row, record in enumerate(analyze(sample_csv) * 45, 1)
+    ]
     assert [json.loads(line) for line in output.read_bytes().splitlines()] == expected
     assert not spool.parent.exists()
 
@@ -68,7 +72,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(sample_csv, tmp_pa
     worker = ["distributed.cli.dask_worker", address, "--no-nanny", "--nthreads", "2", *local]
     commands = [["distributed.cli.dask_scheduler", "--port", str(port), *local], worker, worker]
     processes = [subprocess.Popen([sys.executable, "-m", *c], cwd=tmp_path) for c in commands]
-    rows = list(tasks.read_tasks([sample_csv], (), None))
+    rows = list(tasks.read_tasks([sample_csv], Choices(), None))
     work = [rows[i : i + 5] for i in range(0, len(rows), 5)]
     try:
         with Client(address, set_as_default=False) as client:

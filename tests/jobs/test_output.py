@@ -52,7 +52,7 @@ def test_workbook(records, tmp_path):
     assert (first[header.index("text")], first[header.index("id")]) == (records[0]["text"], "007")
     assert second[header.index("source_status")].strip() == "<r>a</r>"
     assert not [c for sheet in book for row in sheet for c in row if c.data_type == "f"]
-    assert book["Quads"].auto_filter.ref == "A1:L3"
+    assert book["Quads"].auto_filter.ref == "A1:N3"
     assert ("Facilities", 1, 1, 0, 0.5, None, None) in list(book["Summary"].values)
 
 

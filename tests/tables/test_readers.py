@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from asqp.analysis.facts import Choices
 from asqp.errors import InputError
 from asqp.jobs.tasks import read_tasks
 from asqp.tables import readers
@@ -19,7 +20,10 @@ EXPECTED = [({"id": key}, text) for key, text in ROWS[1:]]
 
 
 def read(path, *asked):
-    return [(task.source, *task.texts.values()) for task in read_tasks([path], asked, None)]
+    return [
+        (task.source, *(p.text for p in task.parts))
+        for task in read_tasks([path], Choices(asked), None)
+    ]
 
 
 def as_csv(rows, separator=","):
@@ -87,7 +91,7 @@ def test_any_cells_come_back(rows, separator):
 def test_bad_rows_spoil_only_themselves(tmp_path):
     text = 'id,texto\n1,"sem fim\n2,"bom"\n3,a,b\n4,ótimo\n'
     (tmp_path / "a.csv").write_bytes(text.encode() + b'5,"aberto\n6,fim\n')
-    tasks = list(read_tasks([tmp_path / "a.csv"], (), None))
+    tasks = list(read_tasks([tmp_path / "a.csv"], Choices(), None))
     assert [bool(task.error) for task in tasks] == [True, False, True, False, True, False]
     assert tasks[0].source == {"line": '1,"sem fim'}
     assert tasks[2].source == {"id": "3", "column 3": "b"}

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -11,13 +11,14 @@ from spacy.util import get_package_path, is_package
 from tqdm import tqdm
 
 import asqp
+from asqp.analysis.facts import Choices
+from asqp.analysis.record import Entry, Record
+from asqp.analysis.repeats import Repeats
 from asqp.jobs.output import check_output, write_output
-from asqp.jobs.records import Task
 from asqp.jobs.spool import open_spool
 from asqp.jobs.tasks import batches, read_tasks
 from asqp.jobs.workers import run_batches
 from asqp.report.layout import Layout
-from asqp.tables.findings import Record
 from asqp.tables.readers import STANDARD_STREAM
 from asqp.tables.summary import Summary
 from asqp.tables.writers import to_line
@@ -27,7 +28,7 @@ from asqp.tables.writers import to_line
 class Job:
     inputs: Sequence[Path]
     model: str
-    text_columns: Sequence[str] = ()
+    choices: Choices
     input_format: str | None = None
     jobs: int = 1
     cluster: str | None = None
@@ -45,25 +46,26 @@ class Job:
             (str(p.resolve()), p.stat().st_size, p.stat().st_mtime_ns)
             for p in [*self.inputs, *weights]
         ]
-        return [asqp.__version__, self.model, files, list(self.text_columns), self.input_format]
+        return [asqp.__version__, self.model, files, astuple(self.choices), self.input_format]
 
-    def tasks(self, layout: Layout) -> Iterator[Task]:
-        needed = [name for name in (layout.date_column, layout.group_column) if name]
+    def tasks(self) -> Iterator[Entry]:
         if self.repeatable():  # A wrong column in the last file is found before the work starts.
             for path in self.inputs[1:]:
-                next(read_tasks([path], self.text_columns, self.input_format, needed), None)
-        return read_tasks(self.inputs, self.text_columns, self.input_format, needed)
+                next(read_tasks([path], self.choices, self.input_format), None)
+        return read_tasks(self.inputs, self.choices, self.input_format)
 
-    def run(self, tasks: Iterable[Task], done: int = 0) -> Iterator[list[Record]]:
+    def run(self, tasks: Iterable[Entry], earlier: Iterable[Record] = ()) -> Iterator[list[Record]]:
+        repeats = Repeats()
+        done = sum(1 for _ in map(repeats.mark, earlier))
         work = batches(islice(tasks, done, None))
         first = list(islice(work, 1))  # Bad input is reported before workers are started.
         with tqdm(initial=done, unit=" rows", disable=None, leave=False) as progress:
             for records in run_batches(self.model, chain(first, work), self.jobs, self.cluster):
-                yield records
+                yield list(map(repeats.mark, records))
                 progress.update(len(records))
 
 
-def analyze(job: Job, tasks: Iterable[Task], output: Path, layout: Layout) -> Summary:
+def analyze(job: Job, tasks: Iterable[Entry], output: Path, layout: Layout) -> Summary:
     """Analyse `tasks` into `output`, which is JSON Lines on standard output for "-"."""
     if output == STANDARD_STREAM:
         summary = Summary()
@@ -76,6 +78,6 @@ def analyze(job: Job, tasks: Iterable[Task], output: Path, layout: Layout) -> Su
     with open_spool(output, job.identity() if job.inputs else None) as spool:
         if spool.done:
             print(f"Resuming after {spool.done:,} rows.", file=sys.stderr)
-        for records in job.run(tasks, spool.done):
+        for records in job.run(tasks, spool):
             spool.append(records)
         return write_output(spool, output, layout)

@@ -5,10 +5,10 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from asqp.analysis.batch import load_model
 from asqp.corpora.published import unify_labels
 from asqp.errors import InputError
 from asqp.jobs.output import check_output, replacing
-from asqp.jobs.records import load_model
 from asqp.report.terminal import printable
 from asqp.schema import QuadRecord, Review
 from asqp.scoring import evaluation

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from asqp.analysis.record import Record
 from asqp.errors import InputError
 from asqp.report.layout import Layout
 from asqp.tables import writers
-from asqp.tables.findings import Record
 from asqp.tables.summary import Summary
 
 FORMATS = ("jsonl", "csv", "xlsx", "html", "parquet", "json")
@@ -56,9 +56,9 @@ def _write(records: Iterable[Record], path: Path, layout: Layout, summary: Summa
 
         write_workbook(records, path, summary, layout.language)
     elif kind == ".csv":
-        writers.write_csv(records, path, summary, layout.language)
+        writers.write_csv(records, path, layout.language)
     elif kind == ".parquet":
-        writers.write_parquet(records, path, summary)
+        writers.write_parquet(records, path)
     elif kind == ".json":
         writers.write_asqp_json(records, path)
     else:

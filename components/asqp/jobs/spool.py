@@ -9,8 +9,8 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from asqp.analysis.record import Record
 from asqp.errors import InputError
-from asqp.tables.findings import Record
 from asqp.tables.writers import to_line
 
 

@@ -11,12 +11,12 @@ from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from typing import Any
 
+from asqp.analysis.batch import analyze_batch
+from asqp.analysis.record import Entry, Record
 from asqp.errors import InputError
-from asqp.jobs.records import Task, analyze_batch
 from asqp.models.onnx_encoder import usable_threads
-from asqp.tables.findings import Record
 
-Batches = Iterable[list[Task]]
+Batches = Iterable[list[Entry]]
 
 
 def _in_order(
@@ -63,7 +63,7 @@ def _on_cluster(model: str, work: Batches, address: str) -> Iterator[list[Record
 
     with Client(address, set_as_default=False) as client:
 
-        def submit(batch: list[Task]) -> Any:
+        def submit(batch: list[Entry]) -> Any:
             # Inside a partial, Dask takes no part of the users' rows for a task or a key.
             return client.submit(partial(analyze_batch, model, batch), pure=False)
 

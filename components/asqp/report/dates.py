@@ -4,7 +4,7 @@ import datetime
 import re
 from collections.abc import Iterable
 
-from asqp.lexicon import strip_accents
+from asqp.language.lexicon import strip_accents
 
 Month = tuple[int, int]
 

@@ -17,11 +17,11 @@ from typing import IO, Any
 
 from jinja2 import Environment, FileSystemLoader
 
+from asqp.analysis.record import Record, findings
 from asqp.report.layout import Layout
 from asqp.report.trend import trend
 from asqp.report.words import PAGE, Words
 from asqp.schema import NEGATIVE, NEUTRAL, POSITIVE
-from asqp.tables.findings import Record, findings
 from asqp.tables.summary import STATUSES, Summary, Tally, tone
 
 _CHUNK = 250  # Reviews.

@@ -6,8 +6,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from asqp.analysis.record import Record, findings
 from asqp.schema import NEGATIVE, NEUTRAL, POSITIVE
-from asqp.tables.findings import Record, findings
 from asqp.tables.summary import STATUSES, Summary, tone
 
 _COLOURS = {POSITIVE: "green", NEGATIVE: "red", NEUTRAL: "yellow"}

@@ -7,10 +7,10 @@ from typing import Any
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
+from asqp.analysis.record import Record, findings
 from asqp.errors import InputError
 from asqp.report.words import Words
 from asqp.schema import NEGATIVE, NEUTRAL, POSITIVE
-from asqp.tables.findings import Record, findings
 from asqp.tables.flat import FINDING_COLUMNS, ReviewColumns, finding_cells
 from asqp.tables.summary import STATUSES, Summary, Tally, tone
 
@@ -134,21 +134,21 @@ def _summary(book: _Book, summary: Summary) -> None:
 
 
 def write_workbook(records: Iterable[Record], path: Path, summary: Summary, language: str) -> None:
-    book, columns = _Book(path, Words(language)), ReviewColumns(summary)
+    book, columns = _Book(path, Words(language)), ReviewColumns(records)
     _summary(book, summary)
     counted = ["positive_quads", "negative_quads"]
     reviews = _Sheet(book, book.words["reviews"], [*columns.names, *counted, *columns.source_names])
     context = [name for name in summary.context_columns() if name]
-    shown = [columns.source_names[columns.sources.index(name)] for name in context]
-    quads = _Sheet(book, book.words["quads"], [*columns.place, *FINDING_COLUMNS, *shown])
+    shown = [columns.source_names[list(columns.sources).index(name)] for name in context]
+    quads = _Sheet(book, book.words["quads"], [*columns.origin, *FINDING_COLUMNS, *shown])
     for record in records:
         polarities = [tone(quad["polarity"]) for quad in record["quads"]]
         counts = [polarities.count(POSITIVE), polarities.count(NEGATIVE)]
         cells, source = columns.cells(record), columns.source_cells(record)
         reviews.append([*cells, *counts, *source])
-        about = [source[columns.sources.index(name)] for name in context]
+        about = [source[list(columns.sources).index(name)] for name in context]
         for finding in findings(record):
-            quads.append([*cells[: len(columns.place)], *finding_cells(finding), *about])
+            quads.append([*cells[: len(columns.origin)], *finding_cells(finding), *about])
     reviews.finish()
     quads.finish()
     book.close()

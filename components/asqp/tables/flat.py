@@ -1,19 +1,22 @@
 """Records as rows of cells, for CSV and for the workbook."""
 
+import datetime
 import json
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from asqp.tables.findings import Record
-from asqp.tables.summary import Summary
+from asqp.analysis.record import FACTS, Record
 
 FINDING_COLUMNS = [
     "term",
     "aspect",
     "opinion",
     "category",
+    "topic",
     "polarity",
     "score",
     "column",
+    "box",
     "aspect_start",
     "aspect_end",
     "opinion_start",
@@ -21,12 +24,16 @@ FINDING_COLUMNS = [
 ]
 
 
-def finding_cells(finding: Record) -> list[Any]:
-    cells = dict(finding)
+def finding_cells(finding: Mapping[str, Any]) -> list[Any]:
+    """An absent aspect or opinion has no words and no offsets."""
+    cells = {**finding, "term": finding["term"] or None, "aspect": None, "opinion": None}
     for role in ("aspect", "opinion"):
-        span = finding[role]
-        cells |= {f"{role}_start": span.get("start"), f"{role}_end": span.get("end")}
-        cells[role] = span.get("text")
+        if (span := finding[role]).get("text"):
+            cells |= {
+                role: span["text"],
+                f"{role}_start": span["start"],
+                f"{role}_end": span["end"],
+            }
     return [cells.get(name) for name in FINDING_COLUMNS]
 
 
@@ -34,24 +41,42 @@ def cell(value: Any) -> Any:
     return json.dumps(value, ensure_ascii=False) if isinstance(value, dict | list) else value
 
 
-class ReviewColumns:
-    """The columns that describe a review, which are the same for all records of a run."""
+def _note_types(seen: dict[str, set[str]], values: Mapping[str, Any]) -> None:
+    for name, value in values.items():
+        kinds = seen.setdefault(name, set())
+        if value is not None:
+            kinds.add(type(value).__name__)
 
-    def __init__(self, summary: Summary) -> None:
-        self.place = [
-            key for key in ("file", "sheet", "row") if key in summary.keys or key == "row"
-        ]
-        self.own = ["status", *(["error"] if "error" in summary.keys else []), "text"]
-        self.labels, self.sources = list(summary.labels), list(summary.sources)
-        self.names = [*self.place, *self.own, *(f"predicted_{name}" for name in self.labels)]
+
+class ReviewColumns:
+    """The columns that describe a review, found in one pass over the records."""
+
+    def __init__(self, records: Iterable[Record]) -> None:
+        #: The records' keys, and their source columns and labels with the types of their values.
+        self.keys = {"row"}
+        self.sources: dict[str, set[str]] = {}
+        self.labels: dict[str, set[str]] = {}
+        for record in records:
+            self.keys.update(record)
+            _note_types(self.sources, record["source"])
+            _note_types(self.labels, record["labels"])
+        #: Together they tell a row from any other.
+        self.origin = [key for key in ("file", "sheet", "row") if key in self.keys]
+        failed = ["error"] if "error" in self.keys else []
+        self.own = [*self.origin, *FACTS, "language", "repeat", "status", *failed, "text"]
+        self.names = [*self.own, *(f"predicted_{name}" for name in self.labels)]
         self.source_names: list[str] = []
+        taken = {*self.names, *FINDING_COLUMNS}
         for name in self.sources:
-            while name in [*self.names, *FINDING_COLUMNS, *self.source_names]:
+            while name in taken:
                 name = f"source_{name}"
+            taken.add(name)
             self.source_names.append(name)
 
     def cells(self, record: Record) -> list[Any]:
-        return [*map(record.get, self.place + self.own), *map(record["labels"].get, self.labels)]
+        """The values under `names`. The date is a `datetime.date`."""
+        own = {**record, "date": record["date"] and datetime.date.fromisoformat(record["date"])}
+        return [*map(own.get, self.own), *map(record["labels"].get, self.labels)]
 
     def source_cells(self, record: Record) -> list[Any]:
         return [cell(record["source"].get(name)) for name in self.sources]

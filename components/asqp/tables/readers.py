@@ -13,8 +13,8 @@ from typing import Any, BinaryIO
 
 import chardet
 
+from asqp.analysis import headings
 from asqp.errors import InputError
-from asqp.tables import columns as headings
 from asqp.tables.delimited import read_delimited
 from asqp.tables.table import MAX_CELL, Row, Table, from_grid, names_text, plain
 

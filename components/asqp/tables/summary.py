@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+from asqp.analysis import headings
+from asqp.analysis.record import Record, findings
 from asqp.schema import NEGATIVE, NEUTRAL, POSITIVE
-from asqp.tables import columns as headings
-from asqp.tables.findings import Record, findings
 
 STATUSES = ("ok", "empty", "other_language", "too_long", "error")
 # What turns an opinion word around. "Sem dúvida ótimo" and "não só limpo" are plain praise.

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from asqp.tables.columns import simplify
+from asqp.analysis.headings import simplify
 
 MAX_CELL = 10_000_000  # Characters, in a cell or a line.
 HEADER_WITHIN = 30  # Rows.

@@ -5,11 +5,11 @@ import re
 from pathlib import Path
 from typing import Any
 
+from asqp.analysis.headings import listing, simplify
 from asqp.corpora.published import checked_offsets, parse_records, read_json_corpus
 from asqp.errors import InputError
 from asqp.schema import Offsets, QuadRecord, Review
 from asqp.scoring import TASKS
-from asqp.tables.columns import listing, simplify
 from asqp.tables.readers import open_tables
 
 

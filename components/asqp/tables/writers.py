@@ -8,9 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from asqp.tables.findings import Record, findings
+from asqp.analysis.record import Mention, Record, findings
 from asqp.tables.flat import FINDING_COLUMNS, ReviewColumns, finding_cells
-from asqp.tables.summary import Summary
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"-\d+(?:[.,]\d+)?")
@@ -27,7 +26,7 @@ def write_jsonl(records: Iterable[Record], path: Path) -> None:
         file.writelines(map(to_line, records))
 
 
-def write_csv(records: Iterable[Record], path: Path, summary: Summary, language: str) -> None:
+def write_csv(records: Iterable[Record], path: Path, language: str) -> None:
     """A line for each finding, or one for a review with none, as Excel reads it in `language`."""
     separator, point = (";", ",") if language == "pt" else (",", ".")
 
@@ -39,7 +38,7 @@ def write_csv(records: Iterable[Record], path: Path, summary: Summary, language:
         )
         return f"'{value}" if is_formula else value
 
-    columns, nothing = ReviewColumns(summary), [None] * len(FINDING_COLUMNS)
+    columns, nothing = ReviewColumns(records), [None] * len(FINDING_COLUMNS)
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         # All text is quoted: where Excel expects the other separator, it splits unquoted cells.
         writer = csv.writer(file, delimiter=separator, quoting=csv.QUOTE_NONNUMERIC)
@@ -50,7 +49,7 @@ def write_csv(records: Iterable[Record], path: Path, summary: Summary, language:
                 writer.writerow(map(safe, [*before, *cells, *after]))
 
 
-def write_parquet(records: Iterable[Record], path: Path, summary: Summary) -> None:
+def write_parquet(records: Iterable[Record], path: Path) -> None:
     """The records' own shape. A source column of mixed or nested values holds them as JSON."""
     import pyarrow as pa
     from pyarrow.parquet import ParquetWriter
@@ -64,28 +63,36 @@ def write_parquet(records: Iterable[Record], path: Path, summary: Summary) -> No
     def struct(seen: dict[str, set[str]]) -> Any:
         return pa.struct({name: arrow_type(kinds) or text for name, kinds in seen.items()})
 
-    column = {"column": text} if "columns" in summary.keys else {}
+    found = ReviewColumns(records)
+    column = {"column": text} if "columns" in found.keys else {}
     span = {"text": text, "start": whole, "end": whole}
-    quad = {"aspect": pa.struct(span), "opinion": pa.struct(span), "category": text}
+    quad = {"aspect": pa.struct(span), "opinion": pa.struct(span), "score": pa.float64()}
+    quad |= dict.fromkeys(["category", "topic", "polarity", "box"], text)
     fields = {
         "row": whole,
-        **{key: text for key in ("file", "sheet") if key in summary.keys},
+        **{key: text for key in ("file", "sheet") if key in found.keys},
+        **dict.fromkeys(["id", "place", "date"], text),
+        "rating": pa.float64(),
+        "rating_scale": whole,
+        "language": text,
+        "repeat": pa.bool_(),
         "text": text,
         "status": text,
-        **({"source": struct(summary.sources)} if summary.sources else {}),
+        **({"source": struct(found.sources)} if found.sources else {}),
         "aspects": pa.list_(pa.struct({**span, "term": text, "category": text, **column})),
-        "quads": pa.list_(pa.struct({**quad, "polarity": text, "score": pa.float64(), **column})),
-        **({"labels": struct(summary.labels)} if summary.labels else {}),
-        **({"error": text} if "error" in summary.keys else {}),
+        "quads": pa.list_(pa.struct({**quad, **column})),
+        **({"labels": struct(found.labels)} if found.labels else {}),
+        **({"error": text} if "error" in found.keys else {}),
     }
     if column:
+        about = dict.fromkeys(["status", "box", "language"], text)
         fields["columns"] = pa.list_(
-            pa.struct({"name": text, "start": whole, "end": whole, "status": text})
+            pa.struct({"name": text, "start": whole, "end": whole, **about})
         )
-    mixed = [name for name, kinds in summary.sources.items() if arrow_type(kinds) is None]
+    mixed = [name for name, kinds in found.sources.items() if arrow_type(kinds) is None]
     schema = pa.schema(fields, {JSON_COLUMNS: json.dumps(mixed)})
 
-    def encoded(record: Record) -> Record:
+    def encoded(record: Record) -> dict[str, Any]:
         values = {
             name: json.dumps(record["source"].get(name), ensure_ascii=False) for name in mixed
         }
@@ -98,15 +105,15 @@ def write_parquet(records: Iterable[Record], path: Path, summary: Summary) -> No
 
 
 def write_asqp_json(records: Iterable[Record], path: Path) -> None:
-    """The ASQP-PT layout, by the input's `id` column or, without a distinct one, by position."""
-    ids = [str(record["source"].get("id") or "") for record in records]
+    """The ASQP-PT layout, by the reviews' ids or, without distinct ones, by position."""
+    ids = [record["id"] or "" for record in records]
     if not all(ids) or len(set(ids)) < len(ids):
         ids = [str(number) for number in range(1, len(ids) + 1)]
 
-    def span(found: Record) -> Record:
+    def span(found: Mention) -> dict[str, Any]:
         return {"term": found["text"], "location": [found["start"], found["end"]]}
 
-    def annotation(finding: Record) -> Record:
+    def annotation(finding: dict[str, Any]) -> dict[str, Any]:
         item = {"category": finding["category"], "aspect": span(finding["aspect"])}
         if finding["opinion"]:
             item["sentiment"] = {**span(finding["opinion"]), "type": "explicit"}

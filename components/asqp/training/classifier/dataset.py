@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
+from asqp.analysis import headings
 from asqp.errors import InputError
 from asqp.language.terms import usual_spellings
 from asqp.schema import Label
-from asqp.tables import columns as headings
 from asqp.tables.readers import naming, open_tables
 
 FOLDS = 4

@@ -4,31 +4,22 @@ import threading
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import chain, islice, tee
-from typing import Any, NamedTuple
+from typing import Any
 
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from asqp import annotations
+from asqp.analysis.record import Column, Entry, Mention, Part, Record
 from asqp.errors import InputError
 from asqp.language import is_foreign
 from asqp.pipeline.classifier import label_texts
 from asqp.schema import ASPECTS
-from asqp.tables.findings import Record
 
 #: From the status that says least about a row to the one that says most.
 _PRECEDENCE = ("empty", "other_language", "ok", "too_long", "error")
 _LOCK = threading.Lock()
-
-
-class Task(NamedTuple):
-    """One row to analyse. `place` has its number and, if there are several, its file and sheet."""
-
-    place: dict[str, Any]
-    texts: dict[str, str]
-    source: dict[str, Any]
-    error: str | None = None
 
 
 @cache
@@ -44,76 +35,94 @@ def load_model(name: str) -> Language:
     return nlp
 
 
-def _statuses(nlp: Language, task: Task) -> dict[str, str]:
-    if task.error:
-        return dict.fromkeys(task.texts, "error")
-    lang, statuses = str(nlp.lang), {}
-    for column, text in task.texts.items():
+def _statuses(nlp: Language, entry: Entry) -> list[str]:
+    def status(text: str) -> str:
+        if entry.error:
+            return "error"
         if len(text) > nlp.max_length:
-            statuses[column] = "too_long"
-        elif not text.strip():
-            statuses[column] = "empty"
-        else:
-            statuses[column] = "other_language" if is_foreign(text, lang) else "ok"
-    return statuses
+            return "too_long"
+        if not text.strip():
+            return "empty"
+        return "other_language" if is_foreign(text, str(nlp.lang)) else "ok"
+
+    return [status(part.text) for part in entry.parts]
 
 
-def _findings(doc: Doc, shift: int, extra: dict[str, str]) -> tuple[list[Record], list[Record]]:
-    """A Doc's aspects and quads, for a text that starts `shift` characters into the record's."""
+def _add_findings(record: Record, doc: Doc, shift: int, part: Part, several: bool) -> None:
+    """Add the aspects and quads of a text that starts `shift` characters into the record's."""
 
-    def mention(span: Span) -> Record:
-        return {"text": span.text, "start": span.start_char + shift, "end": span.end_char + shift}
+    def mention(span: Span) -> Mention:
+        start = span.start_char + shift
+        return {"text": span.text, "start": start, "end": start + len(span.text)}
 
-    aspects = [
-        {**mention(span), "term": annotations.get_term(span), "category": span.label_, **extra}
+    column: Any = {"column": part.column} if several else {}
+    box: Any = {"box": part.box} if part.box else {}
+    record["aspects"] += [
+        {**mention(span), "term": annotations.get_term(span), "category": span.label_, **column}
         for span in doc.spans.get(ASPECTS, ())
     ]
-    quads = [
+    record["quads"] += [
         {
             "aspect": mention(quad.aspect),
             "opinion": mention(quad.opinion),
             "category": quad.category,
+            "topic": quad.topic,
             "polarity": quad.polarity,
             "score": quad.score,
-            **extra,
+            **column,
+            **box,
         }
         for quad in annotations.get_quads(doc)
     ]
-    return aspects, quads
 
 
-def _record(task: Task, statuses: dict[str, str], docs: Iterable[Doc]) -> Record:
+def _record(entry: Entry, statuses: list[str], docs: Iterable[Doc]) -> Record:
     """With several columns, `text` has them one to a line, and `columns` says where each is."""
-    status = max(statuses.values(), key=_PRECEDENCE.index)
-    text = "\n".join(filter(None, task.texts.values()))
-    record = {**task.place, "text": text, "status": status, "source": task.source}
-    record |= {"aspects": [], "quads": [], "labels": {}}
-    several, shift, columns, remaining = len(task.texts) > 1, 0, [], iter(docs)
-    for column, cell in task.texts.items():
-        if statuses[column] == "ok":
+    text = "\n".join(part.text for part in entry.parts if part.text)
+    record: Record = {
+        **entry.origin,
+        **entry.facts,
+        "language": None,
+        "repeat": False,
+        "text": text,
+        "status": max(statuses, key=_PRECEDENCE.index),
+        "source": entry.source,
+        "aspects": [],
+        "quads": [],
+        "labels": {},
+    }
+    several, shift, remaining = len(entry.parts) > 1, 0, iter(docs)
+    for part, status in zip(entry.parts, statuses, strict=True):
+        language = None
+        if status == "ok":
             doc = next(remaining)
-            aspects, quads = _findings(doc, shift, {"column": column} if several else {})
-            record["aspects"] += aspects
-            record["quads"] += quads
-            record["labels"] = annotations.get_labels(doc)
-        start = min(shift, len(text))
-        columns.append(
-            {"name": column, "start": start, "end": start + len(cell), "status": statuses[column]}
-        )
-        shift += len(cell) + bool(cell)
-    if several:
-        record["columns"] = columns
-    if task.error:
-        record["error"] = task.error
+            _add_findings(record, doc, shift, part, several)
+            record["labels"] = dict(annotations.get_labels(doc))
+            record["language"] = language = doc.lang_
+        if several:
+            start = min(shift, len(text))
+            record.setdefault("columns", []).append(
+                Column(
+                    name=part.column,
+                    start=start,
+                    end=start + len(part.text),
+                    status=status,
+                    box=part.box,
+                    language=language,
+                )
+            )
+        shift += len(part.text) + bool(part.text)
+    if entry.error:
+        record["error"] = entry.error
     return record
 
 
-def _analyze(nlp: Language, tasks: Sequence[Task]) -> list[Record]:
+def _analyze(nlp: Language, tasks: Sequence[Entry]) -> list[Record]:
     # Lazily, so that languages are checked and records are made while the encoder's threads work.
     ahead, behind = tee(_statuses(nlp, task) for task in tasks)
 
-    def readable(task: Task, statuses: dict[str, str]) -> list[str]:
-        return [text for column, text in task.texts.items() if statuses[column] == "ok"]
+    def readable(task: Entry, statuses: list[str]) -> list[str]:
+        return [part.text for part, s in zip(task.parts, statuses, strict=True) if s == "ok"]
 
     with nlp.memory_zone():  # The batch's new words leave the vocabulary with it.
         docs = nlp.pipe(chain.from_iterable(map(readable, tasks, ahead)))
@@ -127,11 +136,11 @@ def _analyze(nlp: Language, tasks: Sequence[Task]) -> list[Record]:
         ]
         rated = label_texts(nlp, (text[: nlp.max_length] for text, _ in wholes))
         for labels, (_, record) in zip(rated, wholes, strict=True):
-            record["labels"] = labels
+            record["labels"] = dict(labels)
     return records
 
 
-def _analyze_safely(nlp: Language, tasks: Sequence[Task]) -> list[Record]:
+def _analyze_safely(nlp: Language, tasks: Sequence[Entry]) -> list[Record]:
     """Halve a batch that fails until the row at fault is alone, and mark that row."""
     try:
         return _analyze(nlp, tasks)
@@ -145,7 +154,7 @@ def _analyze_safely(nlp: Language, tasks: Sequence[Task]) -> list[Record]:
     return _analyze_safely(nlp, tasks[:half]) + _analyze_safely(nlp, tasks[half:])
 
 
-def analyze_batch(model: str, tasks: Sequence[Task]) -> list[Record]:
+def analyze_batch(model: str, tasks: Sequence[Entry]) -> list[Record]:
     """The unit of work here, in a worker process or on a cluster. A process loads `model` once."""
     with _LOCK:  # A Dask worker has several threads, and a memory zone is for one.
         return _analyze_safely(load_model(model), tasks)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from asqp.errors import InputError
-from asqp.lexicon import strip_accents
+from asqp.language.lexicon import strip_accents
 
 
 def _names(text: str) -> frozenset[str]:
@@ -100,3 +100,8 @@ def text_columns(columns: Sequence[str], asked: Sequence[str] = ()) -> list[str]
         return candidates
     problem = "Several columns could hold" if candidates else "No column has a usual name for"
     raise InputError(f"{problem} the reviews: choose with --text-column. {listing(columns)}")
+
+
+def box_of(column: str) -> str | None:
+    name = simplify(column)
+    return "liked" if name in LIKED else "disliked" if name in DISLIKED else None

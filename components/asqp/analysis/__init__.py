@@ -1,0 +1,1 @@
+"""Rows in, records out. Nothing here opens a file of reviews."""
