@@ -1,6 +1,6 @@
 title: "pt_asqp_ate"
 description: >-
-  Aspects, opinions, categories, polarities and ratings of Portuguese tourism reviews.
+  Aspects, opinions, topics, polarities and ratings of tourism reviews.
   Set a variable with `spacy project run all . --vars.NAME VALUE`. See docs/training.md.
 
 vars:
@@ -12,14 +12,14 @@ vars:
   gpu: -1
   config: "configs/joint.cfg"
   seed: 1
-  # Batches of 8 texts. 700 are between 6 and 7 passes over ASQP-PT.
-  steps: 700
+  # Batches of 16 texts.
+  steps: 3000
   # The encoder's learning rate, as a fraction of the heads' 0.001.
-  rate_factor: 0.03
-  # Texts of recombined clauses to add, as a share of the training reviews.
-  mixed: 0.6
+  rate_factor: 0.05
   # Export fails if it costs more F1 than this on dev.
   export_loss: 0.01
+  # A pipeline with a parser, such as pt_core_news_md, to learn noun chunks from.
+  chunks_from: ""
 
   # The wheel is <lang>_<name>, version <version>+<label>.
   lang: "pt"
@@ -28,21 +28,21 @@ vars:
   # One JSON file, or a folder with train.json, dev.json and test.json.
   corpus: "assets/asqp-pt/train.json"
   # A folder with train.csv and test.csv, the column that folds keep together, and the features.
-  ratings: "corpus/minas"
+  ratings: "corpus/ratings"
   ratings_group: "place"
   ratings_settings: "configs/classifier.json"
 
-  # For `paper`: "pt_core_news_md" gives the encoder only the noun chunks.
-  chunks_from: ""
+  # The compact model: its teachers' encoder, its own, its shape, and how long it learns.
+  teacher: "FacebookAI/xlm-roberta-large"
+  student: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+  student_layers: 5
+  student_width: 256
+  student_units: 512
+  lessons: 800
+  student_steps: 12000
 
   # For the benchmarks: the Python of an environment without torch, which spaCy would import.
   plain_python: ""
-
-  second_seed: 0
-  student: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-  # Fewer layers make a faster compact model.
-  student_layers: 4
-
   # The Rest-Mex organisers' files, of 2022 or 2023.
   restmex_train: "assets/restmex/2022-train.csv"
   restmex_test: "assets/restmex/2022-test.csv"
@@ -51,49 +51,91 @@ vars:
   search_method: "stacked"
   search_grid: "prune"
 
+  # The files that the encoders learn from, and are checked on.
+  train: "corpus/complete/train.spacy,corpus/asqp_ate/train.spacy,corpus/asqp_ate/train.spacy"
+  dev: "corpus/complete/dev.spacy,corpus/asqp_ate/dev.spacy"
+
 workflows:
-  all: [fetch, ratings, convert, train, export, train-classifier, assemble, evaluate,
-        evaluate-classifier, package]
+  all: [fetch, ratings, labels, convert, train-both, export-both, train-classifier, assemble, evaluate,
+        evaluate-complete, evaluate-classifier, package]
   build: [convert, train, export, train-classifier, assemble, evaluate, evaluate-classifier, package]
   extractor: [convert, train, export, assemble-extractor, evaluate, package]
-  compact: [fetch-booking, pool, second-teacher, teach, student, distil, export-compact,
+  compact: [fetch, ratings, labels, convert, pool, teachers, teach, distil, export-compact,
             evaluate-compact, install-compact]
   paper: [fetch-quads, convert, paper-folds]
-  ablation: [fetch, fetch-booking, convert, pool, student, ablate]
+  ablation: [fetch, labels, convert, pool, ablate]
   restmex: [search-restmex, evaluate-restmex]
 
 commands:
+  # The data.
   - name: fetch
-    help: "Download the quad corpus and the rated reviews, or copy them from a local folder"
+    help: "Download the corpora, or copy them from a local folder"
     script:
-      - "python scripts/data.py fetch configs/assets.toml assets asqp-pt minas --local '${vars.local_assets}'"
+      - >-
+        python scripts/data.py fetch configs/assets.toml assets asqp-pt minas booking elche
+        opener-es --local '${vars.local_assets}'
+
+  - name: fetch-quads
+    help: "Download ASQP-PT alone"
+    script:
+      - "python scripts/data.py fetch configs/assets.toml assets asqp-pt --local '${vars.local_assets}'"
 
   - name: ratings
-    help: "Split the Minas reviews by place"
-    script: ["python scripts/data.py minas assets/minas corpus/minas"]
-    deps: [assets/minas]
-    outputs: [corpus/minas]
+    help: "Split the rated reviews by place"
+    script: ["python scripts/data.py ratings assets corpus/labels/written.jsonl corpus/ratings"]
+    deps: [assets/minas, assets/booking, assets/elche, corpus/labels/written.jsonl]
+    outputs: [corpus/ratings]
+
+  - name: labels
+    help: "Join the project's labels to their texts, and write them as JSON and .spacy files"
+    script:
+      - "python scripts/data.py join-labels corpus/labels assets corpus/joined"
+      - "python scripts/data.py convert corpus/joined corpus/complete --chunks-from '${vars.chunks_from}'"
+      - "python scripts/data.py convert corpus/joined/asqp-pt.json corpus/more --no-split"
+    deps: [corpus/labels, assets/minas, assets/booking, assets/elche]
+    outputs: [corpus/joined, corpus/complete, corpus/more]
 
   - name: convert
-    help: "Check the quad corpus and write its splits as .spacy files"
+    help: "Check `corpus`, and write its splits as .spacy files"
     script: ["python scripts/data.py convert '${vars.corpus}' corpus/${vars.name} --lang ${vars.lang}"]
     deps: ["${vars.corpus}"]
     outputs: ["corpus/${vars.name}"]
 
-  - name: train
-    help: "Train the encoder, the extractor and the linker"
+  # The full pipeline.
+  - name: train-both
+    help: "Train the encoder, the extractor and the linker in both schemes"
     script:
       - >-
-        python -m spacy train ${vars.config} --output training/${vars.name}/torch
-        --gpu-id ${vars.gpu} --system.seed ${vars.seed} --nlp.lang ${vars.lang}
+        python scripts/module.py spacy train '${vars.config}' --output training/${vars.name}/torch
+        --gpu-id ${vars.gpu} --system.seed ${vars.seed} --paths.encoder '${vars.encoder}'
+        --paths.train ${vars.train} --paths.dev ${vars.dev} --training.max_steps ${vars.steps}
+        --components.encoder.model.rate_factor ${vars.rate_factor}
+    deps: ["${vars.config}", corpus/complete, corpus/asqp_ate]
+    outputs: ["training/${vars.name}/torch/model-last"]
+
+  - name: train
+    help: "Train them on `corpus` alone"
+    script:
+      - >-
+        python scripts/module.py spacy train '${vars.config}' --output training/${vars.name}/torch
+        --gpu-id ${vars.gpu} --system.seed ${vars.seed} --paths.encoder '${vars.encoder}'
         --paths.train corpus/${vars.name}/train.spacy --paths.dev corpus/${vars.name}/dev.spacy
-        --paths.encoder '${vars.encoder}' --training.max_steps ${vars.steps}
-        --components.encoder.model.rate_factor ${vars.rate_factor} --corpora.train.mixed ${vars.mixed}
+        --training.max_steps ${vars.steps} --training.batcher.size 8 --nlp.lang ${vars.lang}
+        --components.encoder.model.rate_factor ${vars.rate_factor}
     deps: ["${vars.config}", "corpus/${vars.name}"]
     outputs: ["training/${vars.name}/torch/model-last"]
 
+  - name: export-both
+    help: "Turn the encoder into int8 for ONNX Runtime, and check both schemes on dev"
+    script:
+      - >-
+        python scripts/encoder.py export training/${vars.name}/torch/model-last ${vars.dev}
+        training/${vars.name}/onnx --max-loss ${vars.export_loss}
+    deps: ["training/${vars.name}/torch/model-last"]
+    outputs: ["training/${vars.name}/onnx"]
+
   - name: export
-    help: "Turn the encoder into int8 for ONNX Runtime, and check it on dev"
+    help: "The same, checked on `corpus` alone"
     script:
       - >-
         python scripts/encoder.py export training/${vars.name}/torch/model-last
@@ -102,23 +144,14 @@ commands:
     outputs: ["training/${vars.name}/onnx"]
 
   - name: train-classifier
-    help: "Train the rating and type classifier with the settings of a search"
+    help: "Train the rating and type classifier, on n-grams and the installed model's quads"
     script:
       - >-
-        python scripts/classifier.py train ${vars.ratings}/train.csv ${vars.ratings_settings}
+        python scripts/classifier.py train '${vars.ratings}/train.csv' '${vars.ratings_settings}'
         training/classifier --target rating --target type --lang ${vars.lang}
         --group-column '${vars.ratings_group}'
     deps: ["${vars.ratings}/train.csv", "${vars.ratings_settings}"]
     outputs: [training/classifier]
-
-  - name: evaluate-classifier
-    help: "Score rating and type on the test table"
-    script:
-      - >-
-        python scripts/classifier.py evaluate training/classifier ${vars.ratings}/test.csv
-        metrics/classifier.json --target rating --target type
-    deps: [training/classifier, "${vars.ratings}/test.csv"]
-    outputs: [metrics/classifier.json]
 
   - name: assemble
     help: "Join the exported extractor and the classifier"
@@ -139,13 +172,31 @@ commands:
     outputs: ["training/${vars.name}/pipeline"]
 
   - name: evaluate
-    help: "Score the four subtasks on the test split"
+    help: "Score the test split of `corpus`"
     script:
       - >-
         python scripts/pipeline.py evaluate training/${vars.name}/pipeline
         corpus/${vars.name}/test.spacy metrics/${vars.name}.json
     deps: ["training/${vars.name}/pipeline", "corpus/${vars.name}/test.spacy"]
     outputs: ["metrics/${vars.name}.json"]
+
+  - name: evaluate-complete
+    help: "Score the test split of the complete scheme"
+    script:
+      - >-
+        python scripts/pipeline.py evaluate training/${vars.name}/pipeline corpus/complete/test.spacy
+        metrics/complete.json
+    deps: ["training/${vars.name}/pipeline", corpus/complete/test.spacy]
+    outputs: [metrics/complete.json]
+
+  - name: evaluate-classifier
+    help: "Score rating and type on the test table"
+    script:
+      - >-
+        python scripts/classifier.py evaluate training/${vars.name}/pipeline '${vars.ratings}/test.csv'
+        metrics/classifier.json --target rating --target type
+    deps: ["training/${vars.name}/pipeline", "${vars.ratings}/test.csv"]
+    outputs: [metrics/classifier.json]
 
   - name: package
     help: "Build one wheel with the library and the pipeline"
@@ -157,101 +208,93 @@ commands:
     help: "Run `build` offline, on the sample corpus and a tiny encoder, in training/demo"
     script: ["python scripts/encoder.py demo training/demo"]
 
-  - name: fetch-booking
-    help: "Download the Booking export"
-    script:
-      - "python scripts/data.py fetch configs/assets.toml assets booking --local '${vars.local_assets}'"
-
+  # The compact model.
   - name: pool
-    help: "Gather and vary the unlabelled texts"
+    help: "Gather the unlabelled texts, and fit the student's vocabulary to them"
     script:
       - >-
-        python scripts/data.py build-pool corpus/${vars.name}/train.spacy assets/minas
-        assets/booking/hoteis-portugal.xlsx corpus/compact/pool.jsonl
-    deps: ["corpus/${vars.name}/train.spacy", assets/minas, assets/booking]
-    outputs: [corpus/compact/pool.jsonl]
+        python scripts/compact.py build-pool assets ${vars.train} '${vars.student}'
+        tests/data/sentences.tsv corpus/pool/pool.json.gz
+      - >-
+        python scripts/compact.py fit-vocabulary '${vars.student}' corpus/pool/pool.json.gz
+        training/compact/words --words 12000
+      - >-
+        python scripts/compact.py prune training/compact/words corpus/pool/pool.json.gz
+        training/compact/wide --layers 6 --width 384 --units 1536
+    deps: [corpus/complete, corpus/asqp_ate]
+    outputs: [corpus/pool, training/compact/wide]
 
-  - name: second-teacher
-    help: "Train and export the full pipeline again, from another seed"
+  - name: teachers
+    help: "Train two full pipelines over `teacher`"
     script:
+      - "python scripts/compact.py fit-vocabulary '${vars.teacher}' corpus/pool/pool.json.gz training/compact/large"
       - >-
-        python -m spacy train ${vars.config} --output training/second/torch --gpu-id ${vars.gpu}
-        --system.seed ${vars.second_seed} --paths.encoder '${vars.encoder}'
-        --paths.train corpus/${vars.name}/train.spacy --paths.dev corpus/${vars.name}/dev.spacy
-        --training.max_steps ${vars.steps} --corpora.train.mixed ${vars.mixed}
-        --components.encoder.model.rate_factor ${vars.rate_factor}
+        python -m spacy train configs/teacher.cfg --output training/compact/teacher1 --system.seed 1
+        --gpu-id ${vars.gpu} --paths.train ${vars.train} --paths.dev ${vars.dev}
       - >-
-        python scripts/encoder.py export training/second/torch/model-last
-        corpus/${vars.name}/dev.spacy training/second/onnx --max-loss 0.02
-    deps: ["${vars.config}", "corpus/${vars.name}"]
-    outputs: [training/second/onnx]
+        python -m spacy train configs/teacher.cfg --output training/compact/teacher2 --system.seed 2
+        --gpu-id ${vars.gpu} --paths.train ${vars.train} --paths.dev ${vars.dev}
+    deps: [configs/teacher.cfg, corpus/pool]
+    outputs: [training/compact/teacher1/model-last, training/compact/teacher2/model-last]
 
   - name: teach
-    help: "Have each teacher label half of the texts"
+    help: "Have each teacher read its own variations on the pool"
     script:
       - >-
-        python scripts/pipeline.py teach training/second/onnx corpus/compact/pool.jsonl
-        corpus/compact/taught1.spacy --part 1 --of 2
+        python scripts/compact.py teach training/compact/teacher1/model-last corpus/pool/pool.json.gz
+        training/compact/wide training/compact/lessons/1 --seed 1 --count ${vars.lessons} --gpu ${vars.gpu}
       - >-
-        python scripts/pipeline.py teach training/${vars.name}/onnx corpus/compact/pool.jsonl
-        corpus/compact/taught2.spacy --part 2 --of 2
-    deps: ["training/${vars.name}/onnx", training/second/onnx, corpus/compact/pool.jsonl]
-    outputs: [corpus/compact/taught1.spacy, corpus/compact/taught2.spacy]
-
-  - name: student
-    help: "Cut the small encoder down to a few layers and a Portuguese vocabulary"
-    script:
-      - >-
-        python scripts/encoder.py make-student '${vars.student}' corpus/compact/pool.jsonl
-        training/compact/student --layers ${vars.student_layers}
-    deps: [corpus/compact/pool.jsonl]
-    outputs: [training/compact/student]
+        python scripts/compact.py teach training/compact/teacher2/model-last corpus/pool/pool.json.gz
+        training/compact/wide training/compact/lessons/2 --seed 2 --count ${vars.lessons} --gpu ${vars.gpu}
+    deps: [training/compact/teacher1/model-last, training/compact/teacher2/model-last]
+    outputs: [training/compact/lessons/1/labels.json, training/compact/lessons/2/labels.json]
 
   - name: distil
-    help: "Train the student on the teachers' labels and the gold training split"
+    help: "Teach the wide student briefly, prune it, and teach what is left at length"
     script:
       - >-
-        python -m spacy train configs/compact.cfg --output training/compact/torch --gpu-id ${vars.gpu}
-        --paths.dev corpus/${vars.name}/dev.spacy --paths.train
-        corpus/compact/taught1.spacy,corpus/compact/taught2.spacy,corpus/${vars.name}/train.spacy,corpus/${vars.name}/train.spacy
-    deps: [configs/compact.cfg, training/compact/student, corpus/compact/taught1.spacy,
-           corpus/compact/taught2.spacy]
-    outputs: [training/compact/torch/model-last]
+        python scripts/compact.py distil configs/compact.cfg training/compact/lessons
+        training/compact/first --gpu ${vars.gpu} -- --paths.train ${vars.train} --paths.dev ${vars.dev}
+        --paths.encoder training/compact/wide --training.max_steps 1500
+      - >-
+        python scripts/compact.py prune training/compact/first/encoder/transformer
+        corpus/pool/pool.json.gz training/compact/student --layers ${vars.student_layers}
+        --width ${vars.student_width} --units ${vars.student_units}
+      - >-
+        python scripts/compact.py distil configs/compact.cfg training/compact/lessons
+        training/compact/torch --gpu ${vars.gpu} -- --paths.train ${vars.train} --paths.dev ${vars.dev}
+        --training.max_steps ${vars.student_steps}
+    deps: [configs/compact.cfg, training/compact/teacher1/model-last, training/compact/lessons/2/labels.json]
+    outputs: [training/compact/torch]
 
   - name: export-compact
-    help: "Export the student, and join it with the classifier"
+    help: "Export the student, and join it with a classifier that has learnt from its quads"
     script:
       - >-
-        python scripts/encoder.py export training/compact/torch/model-last
-        corpus/${vars.name}/dev.spacy training/compact/onnx --max-loss ${vars.export_loss}
+        python scripts/encoder.py export training/compact/torch ${vars.dev} training/compact/onnx
+        --max-loss ${vars.export_loss}
+      - >-
+        python scripts/classifier.py train corpus/ratings/train.csv '${vars.ratings_settings}'
+        training/compact/classifier --target rating --target type --group-column place
+        --reader training/compact/onnx
       - >-
         python scripts/pipeline.py assemble training/compact/onnx training/compact/pipeline
-        --classifier training/classifier --encoder '${vars.student}'
-    deps: [training/compact/torch/model-last, training/classifier]
+        --classifier training/compact/classifier --encoder '${vars.student}'
+    deps: [training/compact/torch, corpus/ratings, "${vars.ratings_settings}"]
     outputs: [training/compact/pipeline]
 
   - name: evaluate-compact
-    help: "Score the compact model on the test split"
-    script:
-      - >-
-        python scripts/pipeline.py evaluate training/compact/pipeline corpus/${vars.name}/test.spacy
-        metrics/compact.json
-    deps: [training/compact/pipeline, "corpus/${vars.name}/test.spacy"]
-    outputs: [metrics/compact.json]
+    help: "Score the compact model on every test set"
+    script: ["python scripts/compact.py score training/compact/pipeline assets corpus metrics/compact"]
+    deps: [training/compact/pipeline]
+    outputs: [metrics/compact]
 
   - name: install-compact
     help: "Put the compact model and its card in components/pt_asqp_ate"
-    script:
-      - >-
-        python scripts/pipeline.py install training/compact/pipeline metrics/compact.json
-        metrics/classifier.json '${vars.encoder}'
-    deps: [training/compact/pipeline, metrics/compact.json, metrics/classifier.json]
+    script: ["python scripts/pipeline.py install training/compact/pipeline metrics/compact '${vars.teacher}'"]
+    deps: [training/compact/pipeline, metrics/compact]
 
-  - name: fetch-quads
-    help: "Download the quad corpus alone"
-    script:
-      - "python scripts/data.py fetch configs/assets.toml assets asqp-pt --local '${vars.local_assets}'"
-
+  # Studies.
   - name: paper-folds
     help: "Run the VerbaNexAI recipe in three folds; the results are in training/paper"
     script:
@@ -266,8 +309,8 @@ commands:
     help: "Cross-validate `config` on train and dev; the results are in training/folds"
     script:
       - >-
-        python scripts/folds.py cross-validate ${vars.config} corpus/${vars.name} training/folds --lang ${vars.lang}
-        -- --paths.encoder '${vars.encoder}' --gpu-id ${vars.gpu}
+        python scripts/folds.py cross-validate '${vars.config}' corpus/${vars.name} training/folds
+        --lang ${vars.lang} -- --paths.encoder '${vars.encoder}' --gpu-id ${vars.gpu}
     deps: ["${vars.config}", "corpus/${vars.name}"]
     outputs: [training/folds/scores.json]
 
@@ -275,22 +318,19 @@ commands:
     help: "Cross-validate with and without each part; the results are in training/ablation"
     script:
       - "python -m spacy init config training/ner.cfg --lang ${vars.lang} --pipeline ner --force"
-      - "python scripts/folds.py ablate configs/ablation.toml corpus/${vars.name} training/ablation --test"
-    deps: [configs/ablation.toml, configs/joint.cfg, "corpus/${vars.name}", training/compact/student]
+      - "python scripts/folds.py ablate configs/ablation.toml corpus/${vars.name} training/ablation"
+    deps: [configs/ablation.toml, configs/joint.cfg, "corpus/${vars.name}", training/compact/wide]
     outputs: [training/ablation/scores.json]
 
   - name: benchmark
-    help: "Time the shipped model and the one that `all` built beside their peers"
-    script:
-      - >-
-        python scripts/benchmark_pipelines.py corpus/${vars.name} training/${vars.name}/pipeline
-        '${vars.encoder}' --python '${vars.plain_python}'
-    deps: ["corpus/${vars.name}", "training/${vars.name}/pipeline"]
+    help: "Time the shipped model beside its peers"
+    script: ["python scripts/benchmark_pipelines.py corpus --python '${vars.plain_python}'"]
+    deps: [corpus/asqp_ate, corpus/complete]
 
   - name: benchmark-sizes
     help: "Time each interface on 1, 10,000 and 100,000 reviews, and on long ones"
-    script: ["python scripts/benchmark_sizes.py corpus/minas/train.csv --python '${vars.plain_python}'"]
-    deps: [corpus/minas]
+    script: ["python scripts/benchmark_sizes.py corpus/ratings/test.csv --python '${vars.plain_python}'"]
+    deps: [corpus/ratings]
 
   - name: normalizer
     help: "Score the normaliser on the Enelvo corpus"
@@ -298,11 +338,12 @@ commands:
       - "python scripts/data.py fetch configs/assets.toml assets enelvo --local '${vars.local_assets}'"
       - "python scripts/data.py score-normalizer assets/enelvo/gold.txt metrics/normalizer.json"
 
+  # The classifier's search.
   - name: search
     help: "Search the features for rating and type; copy its settings.json over `ratings_settings`"
     script:
       - >-
-        python -m asqp search ${vars.ratings}/train.csv --output training/search --target rating
+        python scripts/module.py asqp search '${vars.ratings}/train.csv' --output training/search --target rating
         --target type --lang ${vars.lang} --group-column '${vars.ratings_group}' --method ${vars.search_method} --${vars.search_grid}
     deps: ["${vars.ratings}/train.csv"]
     outputs: [training/search/settings.json]
@@ -311,7 +352,7 @@ commands:
     help: "Search and train on a Rest-Mex file; the Spanish pipeline is training/restmex/model"
     script:
       - >-
-        python -m asqp search '${vars.restmex_train}' --output training/restmex --lang es
+        python scripts/module.py asqp search '${vars.restmex_train}' --output training/restmex --lang es
         --title-column Title ${vars.restmex_targets} --method ${vars.search_method} --${vars.search_grid}
     deps: ["${vars.restmex_train}"]
     outputs: [training/restmex/model]

@@ -31,6 +31,7 @@ TRAIN = [
     "spacy-transformers>=2.0.3,<2.1",
     "torch>=2.13",
     "transformers>=5.27",
+    "wordfreq>=3.1",
 ]
 CLUSTER = ["distributed>=2025.1"]
 
@@ -85,21 +86,25 @@ setup(
         "spacy_factories": [f"asqp_{n} = asqp.pipeline.{n}:make_{n}" for n in FACTORIES],
         "spacy_tokenizers": ["asqp.ReviewTokenizer.v1 = asqp.tokenizer:make_review_tokenizer"],
         "spacy_architectures": [
-            "asqp.TransformerEncoder.v1 = asqp.training.transformer:build_transformer_encoder",
+            "asqp.TransformerEncoder.v1 = "
+            "asqp.training.encoder.transformer:build_transformer_encoder",
             "asqp.OnnxEncoder.v1 = asqp.models.onnx_encoder:build_onnx_encoder",
             "asqp.EncoderListener.v1 = asqp.models.listener:build_listener",
             "asqp.BioTagger.v1 = asqp.models.tagger:build_tagger",
             "asqp.PairScorer.v1 = asqp.models.pairs:build_pair_scorer",
+            "asqp.PairScorer.v2 = asqp.models.pairs:build_pair_scorers",
         ],
         "spacy_scorers": [
             "asqp.aspect_scorer.v1 = asqp.scoring:make_aspect_scorer",
             "asqp.quad_scorer.v1 = asqp.scoring:make_quad_scorer",
-            "asqp.tag_scorer.v1 = asqp.training.tags:make_tag_scorer",
+            "asqp.tag_scorer.v1 = asqp.training.studies.tags:make_tag_scorer",
             "asqp.label_scorer.v1 = asqp.pipeline.classifier:make_label_scorer",
         ],
         "spacy_readers": ["asqp.Corpus.v1 = asqp.training.corpus:make_corpus"],
         "spacy_augmenters": ["asqp.Noise.v1 = asqp.training.augment:make_noise"],
-        "spacy_callbacks": ["asqp.average_weights.v1 = asqp.training.averaging:make_averager"],
+        "spacy_callbacks": [
+            "asqp.average_weights.v1 = asqp.training.encoder.averaging:make_averager"
+        ],
         "spacy_batchers": ["asqp.batch_by_length.v1 = asqp.training.corpus:make_batcher"],
     },
 )

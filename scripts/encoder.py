@@ -2,7 +2,6 @@
 
 from asqp.training.commands import run
 from asqp.training.demo import demo
-from asqp.training.export import export
-from asqp.training.student import make_student
+from asqp.training.encoder.export import export
 
-run(export, make_student, demo)
+run(export, demo)

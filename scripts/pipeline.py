@@ -3,6 +3,5 @@
 from asqp.training.commands import run
 from asqp.training.measure import evaluate
 from asqp.training.package import assemble, install, wheel
-from asqp.training.teach import teach
 
-run(teach, assemble, evaluate, wheel, install)
+run(assemble, evaluate, wheel, install)

@@ -7,6 +7,7 @@ import spacy
 from hypothesis import settings
 
 from asqp import cli
+from asqp.corpora.labelled import read_written
 from asqp.corpora.published import read_json_corpus
 
 ROOT = Path(__file__).parent.parent
@@ -23,6 +24,12 @@ def root():
 @pytest.fixture(scope="session")
 def sample():
     return read_json_corpus(ROOT / "corpus/sample/quads.json")
+
+
+@pytest.fixture(scope="session")
+def written():
+    """The model-written sentences of the training data, in the complete scheme."""
+    return list(read_written(ROOT / "corpus/labels/written.jsonl"))
 
 
 @pytest.fixture(scope="session")

@@ -3,7 +3,8 @@ from sklearn.metrics import f1_score
 
 from asqp import scoring
 from asqp.schema import QuadRecord, Review
-from asqp.scoring import evaluation
+from asqp.scoring.coverage import coverage_by_group, score_coverage
+from asqp.scoring.errors import errors
 from asqp.scoring.labels import restmex_score, score_labels
 
 TEXT = "Quarto limpo, cama ruim, quarto limpo"
@@ -55,7 +56,24 @@ def test_interval_narrows_with_more_reviews():
     ],
 )
 def test_error_kinds(found, kinds):
-    assert [error.kind for error in evaluation.errors(reviews(ROOM), reviews(found))] == kinds
+    assert [error.kind for error in errors(reviews(ROOM), reviews(found))] == kinds
+
+
+def test_coverage_matches_one_to_one_by_touch_and_polarity():
+    gold = [quad._replace(topic="room") for quad in (ROOM, BED, ROOM_AGAIN)]
+    implicit = gold[1]._replace(aspect=(19, 19), topic="bed")
+    found = [gold[0]._replace(opinion=(7, 9)), gold[0], implicit, gold[2]._replace(polarity="NEG")]
+    scores = score_coverage(reviews(*gold), reviews(*found))
+    assert (scores["praise"]["found"], scores["praise"]["right"]) == (0.5, 0.5)
+    assert (scores["complaints"]["found"], scores["complaints"]["right"]) == (1, 0.5)
+    assert scores["topic_f"] == pytest.approx(2 * 2 / (2 + 3))
+
+
+def test_coverage_for_each_group():
+    gold = [Review("", TEXT, [BED], groups=("hotel", language)) for language in ("pt", "es")]
+    scores = coverage_by_group(gold, reviews(BED) + reviews())
+    found = {group: row["complaints"]["found"] for group, row in scores.items()}
+    assert found == {"all": 0.5, "hotel": 0.5, "es": 0, "pt": 1}
 
 
 def test_label_metrics():

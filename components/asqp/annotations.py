@@ -14,6 +14,7 @@ from asqp.language.terms import term
 from asqp.schema import (
     ASPECTS,
     BOXES,
+    CHUNKS,
     OPINIONS,
     SHARED_TASK,
     Label,
@@ -92,9 +93,8 @@ def token_ranges(doc: Doc, annotated: Doc, role: str) -> list[tuple[int, int]]:
     return [token_range(doc, offsets(span)) for span in annotated.spans.get(role, ())]
 
 
-def set_spans(doc: Doc, role: str, scored: Sequence[tuple[Span, float]]) -> None:
+def set_spans(doc: Doc, role: str, spans: Sequence[Span], scores: list[float]) -> None:
     """Store predicted spans, with their confidences in `attrs["scores"]` as spancat does."""
-    spans, scores = [span for span, _ in scored], [score for _, score in scored]
     doc.spans[role] = SpanGroup(doc, name=role, spans=spans, attrs={"scores": scores})
 
 
@@ -113,8 +113,22 @@ def scored_spans(doc: Doc, role: str) -> list[tuple[Span, float]]:
     return [(span, scores[i] if i < len(scores) else 1.0) for i, span in enumerate(group)]
 
 
+def get_chunks(doc: Doc) -> list[list[int]] | None:
+    """The token ranges of the noun chunks that the extractor found, if it has learnt them."""
+    return _read(doc, CHUNKS)
+
+
+def set_chunks(doc: Doc, ranges: list[list[int]]) -> None:
+    _write(doc, CHUNKS, ranges)
+
+
 def set_quads(doc: Doc, quads: Iterable[QuadRecord]) -> None:
     _write(doc, "quads", [[*quad.aspect, *quad.opinion, *quad[2:]] for quad in quads])
+
+
+def has_quads(doc: Doc) -> bool:
+    """Whether they were looked for, found or not."""
+    return STORE in doc.spans and "quads" in doc.spans[STORE].attrs
 
 
 def quad_records(doc: Doc) -> list[QuadRecord]:
@@ -145,6 +159,11 @@ def get_labels(doc: Doc) -> dict[str, Label | None]:
 
 def set_labels(doc: Doc, labels: dict[str, Label | None]) -> None:
     _write(doc, "labels", dict(labels))
+
+
+def update_labels(doc: Doc, labels: dict[str, Label | None]) -> None:
+    earlier = doc.spans[STORE].attrs.get("labels", {}) if STORE in doc.spans else {}
+    set_labels(doc, earlier | labels)
 
 
 def get_language(doc: Doc) -> str | None:
@@ -181,10 +200,10 @@ def set_scheme(doc: Doc, scheme: str | None, fixed: bool = False) -> None:
     _write(doc, "fixed_scheme" if fixed else "scheme", scheme)
 
 
-def prepare(doc: Doc, review: Review) -> Doc:
-    """Give `doc` what a pipeline is told of `review` beside its text."""
-    set_box(doc, review.box)
-    set_scheme(doc, review.scheme, fixed=True)
+def prepare(doc: Doc, box: str | None, scheme: str | None) -> Doc:
+    """Give `doc` what a pipeline is told of a gold review beside its text."""
+    set_box(doc, box)
+    set_scheme(doc, scheme, fixed=True)
     return doc
 
 
@@ -197,7 +216,7 @@ def annotate(doc: Doc, review: Review) -> Doc:
     _write(doc, "id", review.id)
     _write(doc, "groups", list(review.groups))
     _write(doc, ASPECTS, [[*where, category] for where, category in aspects])
-    return prepare(doc, review)
+    return prepare(doc, review.box, review.scheme)
 
 
 def to_review(doc: Doc) -> Review:

@@ -21,8 +21,26 @@ BOXES = ("liked", "disliked")
 #: The label of an aspect that has no category yet, or whose corpus has none.
 NO_CATEGORY = "aspect"
 
+#: The category of a topic that a user adds.
+OTHERS = "others"
+
 #: The polarities that the reports and the scores know. A corpus may have others.
 POSITIVE, NEGATIVE, NEUTRAL = "POS", "NEG", "NEU"
+
+#: The topics of the complete scheme, by the category of the shared task that each falls in.
+TOPICS = {
+    topic: category
+    for category, topics in {
+        "general": "overall",
+        "location": "location",
+        "price": "price",
+        "service": "booking breakfast drinks food staff wait",
+        "structure": "ambience bathroom bed cleanliness climate facilities leisure noise parking "
+        "room upkeep view wifi",
+        OTHERS: "safety sights",
+    }.items()
+    for topic in topics.split()
+}
 
 #: The norm of a token that the encoder is not to read.
 HIDDEN = " "

@@ -22,3 +22,13 @@ def test_each_token_gets_its_first_piece(words, window):
 
 def test_a_text_that_fits_has_one_window():
     assert len(Splitter(TOKENIZER, 6)(NLP("ab ca")).ids) == 1
+
+
+def test_every_window_opens_with_the_box_if_it_was_learnt():
+    words = ["ab"] * 9
+    marked, plain = (
+        Splitter(TOKENIZER, 12, boxes).split(words, "liked") for boxes in (True, False)
+    )
+    assert len(marked.ids) > 1 and all(ids[:3].tolist() == [2, 1, 3] for ids in marked.ids)
+    assert {PIECES[i] for i in np.concatenate(marked.ids)[marked.rows]} == {"a"}
+    assert plain.ids[0][:2].tolist() == [2, 4]

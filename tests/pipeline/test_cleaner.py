@@ -1,6 +1,6 @@
 import spacy
 
-from asqp.models.wordpieces import encoder_text
+from asqp.models.wordpieces import encoder_words
 from asqp.training.corpus import blank
 
 TEXT = "Quarto 12, muito LIMPO!"
@@ -11,12 +11,12 @@ def read(**config):
     nlp.add_pipe("asqp_cleaner", config=config)
     doc = nlp(TEXT)
     assert doc.text == TEXT
-    return encoder_text(doc)[0]
+    return " ".join(filter(None, encoder_words(token.norm_ for token in doc)))
 
 
 def test_cleaning():
     assert read() == "quarto muito limpo"
-    assert read(letters_only=False) == "quarto 12, muito limpo!"
+    assert read(letters_only=False) == "quarto 12 , muito limpo !"
 
 
 def test_noun_chunks_only(tmp_path):

@@ -1,7 +1,6 @@
 """Real training and export, on a tiny encoder in the layout of an old BERT checkpoint."""
 
 import json
-import random
 import re
 import shutil
 import subprocess
@@ -13,24 +12,21 @@ import openpyxl
 import pytest
 import spacy
 import torch
+from spacy.training import Corpus
+from spacy.training.augment import create_lower_casing_augmenter
 from spacy.util import load_config, load_model_from_config
 from thinc.api import Adam
 
-from asqp import annotations, scoring
+from asqp import annotations
 from asqp.errors import InputError
-from asqp.language import lexicon
-from asqp.models.tagger import decode_spans
 from asqp.schema import QuadRecord, Review
-from asqp.scoring import evaluation
 from asqp.training import corpus
-from asqp.training.ablation import ablate
-from asqp.training.augment import Swapper, make_noise
-from asqp.training.averaging import make_averager
-from asqp.training.clauses import mix_clauses
+from asqp.training.augment import make_noise
 from asqp.training.demo import build_command
-from asqp.training.export import export, export_pipeline
-from asqp.training.folds import cross_validate, split_folds, train_folds
-from asqp.training.teach import soft_labels
+from asqp.training.encoder.averaging import make_averager
+from asqp.training.encoder.export import export, export_pipeline
+from asqp.training.studies.ablation import ablate
+from asqp.training.studies.folds import cross_validate, split_folds, train_folds
 
 
 @pytest.fixture(scope="module")
@@ -74,14 +70,14 @@ def test_a_changed_setting_reruns_only_the_steps_after_it(demo, tmp_path):
     command = build_command(tmp_path) + ["--vars.label", "other"]
     output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
     skipped = re.findall(r"Skipping '([\w-]+)'", output)
-    assert skipped == ["convert", "train", "export", "train-classifier", "evaluate-classifier"]
+    assert skipped == ["convert", "train", "export", "train-classifier"]
     assert list(tmp_path.glob("packages/asqp_ate/*+other-*.whl"))
 
 
 def test_export_fails_when_it_costs_too_much(demo, tmp_path):
     model, dev = demo / "training/asqp_ate/torch/model-last", demo / "corpus/asqp_ate/dev.spacy"
     with pytest.raises(InputError, match="Export costs"):
-        export(model, dev, tmp_path / "out", max_loss=-1)
+        export(model, str(dev), tmp_path / "out", max_loss=-1)
     assert not (tmp_path / "out").exists()
 
 
@@ -105,78 +101,30 @@ def test_the_encoder_learns_from_a_batch_without_pairs(demo, root, sample, bfloa
     assert torch.isfinite(weight).all() and weight.abs().sum() > 0
 
 
-def test_a_student_learns_from_soft_labels(nlp, demo, root, sample, tmp_path):
-    corpus.write_docs(soft_labels(nlp, [r.text for r in sample[:16]]), tmp_path / "taught.spacy")
-    config = load_config(root / "configs/compact.cfg", {"paths.encoder": str(demo / "tiny")}, True)
-    student = load_model_from_config(config, auto_fill=True)
-    read = corpus.make_corpus(str(tmp_path / "taught.spacy"), make_noise(0.1, 0.1, 0.1, 0.1), 0.2)
-    spacy.util.fix_random_seed(0)
-    student.initialize(lambda: read(student))
-    optimizer = Adam(0.005)
-    for _ in range(100):
-        student.update(list(read(student)), sgd=optimizer, annotates=["normalizer"])
-    taught, learnt = (evaluation.predict(model, sample[:16]) for model in (nlp, student))
-    assert scoring.prf(taught, learnt, "asqp")["f"] > 0.8
+def test_augmentation_keeps_spans_on_their_words(written):
+    def words(doc):
+        return [(q.aspect.text.upper(), q.opinion.text.upper(), q.topic) for q in doc._.quads]
+
+    annotations.install_extensions()
+    nlp, noise = corpus.blank("pt"), make_noise(0, 0, 1, 1)
+    for review in written[::40]:
+        reference = annotations.annotate(nlp.make_doc(review.text), review)
+        (noisy,) = noise(nlp, corpus.to_example(reference))
+        assert noisy.predicted._.box == review.box
+        assert [[x.replace(" ", "") for x in q] for q in words(noisy.reference)] == [
+            [x.replace(" ", "") for x in q] for q in words(reference)
+        ]
 
 
-def test_augmentation_keeps_spans_on_their_words(sample):
-    random.seed(0)
-    nlp, noise, swap = corpus.blank("pt"), make_noise(0, 0, 1, 1), Swapper(sample)
-    terms = {r.text[a:b].upper() for r in sample for a, b in r.aspects}
-    for review in sample:
-        swapped = swap(review, 1)
-        noisy = noise(annotations.annotate(nlp.make_doc(swapped.text), swapped))
-        assert {quad.aspect.text for quad in annotations.get_quads(noisy)} <= terms
-        assert len(annotations.get_quads(noisy)) == len(review.quads)
-
-
-def test_mixed_clauses_keep_their_own_labels(sample):
-    def labelled(review):
-        return {(review.text[slice(*q.opinion)], q.category, q.polarity) for q in review.quads}
-
-    random.seed(0)
-    nlp = corpus.blank("pt")
-    docs = [annotations.annotate(nlp.make_doc(review.text), review) for review in sample]
-    mixed = [labelled(annotations.to_review(doc)) for doc in mix_clauses(docs, 40)]
-    assert set().union(*mixed) <= set().union(*map(labelled, sample))
-    assert sum(len({polarity for *_, polarity in quads}) > 1 for quads in mixed) > 15
-
-
-def test_framed_clauses_change_their_polarity_only_if_negated():
-    random.seed(0)
-    quad = QuadRecord((6, 12), (21, 25), "structure", "NEG")
-    review = Review("", "Mas o quarto é muito ruim.", [quad])
-    doc = annotations.annotate(corpus.blank("pt").make_doc(review.text), review)
-    seen = set()
-    for mixed in mix_clauses([doc] * 300, 300, ["POS", "NEG"]):
-        first = annotations.get_quads(mixed)[0]
-        assert (first.aspect.text, first.opinion.text) == ("quarto", "ruim")
-        seen.add((mixed[: first.opinion.end].text, first.polarity))
-    assert len(dict(seen)) == len(seen)
-    assert seen <= {("Mas o quarto é muito ruim", "NEG")} | {
-        (f"{frame.format(verb='é').replace('X', 'o quarto')} ruim", polarity)
-        for kind, polarity in [("opposite", "POS"), ("same", "NEG")]
-        for frame in lexicon.rules()["frames"][kind]
-    }
-    assert seen > {
-        ("Mas o quarto é muito ruim", "NEG"),
-        ("o quarto não é ruim", "POS"),
-        ("não achei o quarto ruim", "POS"),
-        ("achei o quarto ruim", "NEG"),
-        ("o quarto não deixa de ser ruim", "NEG"),
-    }
-
-
-def test_reworded_clauses_keep_their_soft_tags(nlp):
-    random.seed(0)
-    mixed = list(
-        mix_clauses(list(soft_labels(nlp, ["O banheiro é limpo."] * 30)), 40, ["POS", "NEG"])
-    )
-    aspects = {quad.aspect.text for doc in mixed for quad in annotations.get_quads(doc)}
-    assert aspects == {"banheiro", "casa de banho", "wc"}
-    for doc in mixed:
-        spans = decode_spans(annotations.get_soft_tags(doc)[:, 0].astype("float32"), 0.3)
-        assert [span[:2] for span in spans] == [(s.start, s.end) for s in doc.spans["aspects"]]
+def test_the_readers_take_each_others_augmenters(sample, tmp_path):
+    corpus.write_reviews(sample[:3], tmp_path / "c.spacy", "pt")
+    nlp, lower = corpus.blank("pt"), create_lower_casing_augmenter(1)
+    ours = corpus.make_corpus(str(tmp_path / "c.spacy"), lower)(nlp)
+    for example, review in zip(ours, sample, strict=False):
+        assert example.text == review.text.lower()
+        assert annotations.quad_records(example.reference) == review.quads
+    theirs = Corpus(tmp_path / "c.spacy", augmenter=make_noise(0, 0, 0, 1))(nlp)
+    assert [example.text for example in theirs] == [r.text.upper() for r in sample[:3]]
 
 
 def test_published_offsets_survive_conversion(tmp_path):

@@ -10,7 +10,18 @@ from typing import Any
 
 from asqp.errors import InputError
 from asqp.language.terms import usual_spellings
-from asqp.schema import NO_CATEGORY, Offsets, QuadRecord, Review
+from asqp.schema import (
+    BOXES,
+    COMPLETE,
+    NO_CATEGORY,
+    OTHERS,
+    TOPICS,
+    Offsets,
+    QuadRecord,
+    Review,
+    is_present,
+    pair_offsets,
+)
 
 
 def checked_offsets(text: str, start: Any, end: Any, term: str | None) -> Offsets:
@@ -35,23 +46,31 @@ def _string(record: dict[str, Any], key: str, default: str | None = None) -> str
 def _asqp_review(key: str, record: dict[str, Any]) -> Review:
     text, quads, aspects = _string(record, "text"), [], {}
 
-    def where(span: dict[str, Any]) -> Offsets:
+    def where(span: dict[str, Any] | None) -> Offsets | None:
+        if span is None:
+            return None
         start, end = span["location"]
         return checked_offsets(text, start, end, span.get("term"))
 
     for item in record["annotations"]:
-        aspect, category = where(item["aspect"]), _string(item, "category", NO_CATEGORY)
-        if item.get("sentiment") is None:
+        aspect, opinion = where(item.get("aspect")), where(item.get("sentiment"))
+        topic = _string(item, "topic", "") or None
+        category = _string(item, "category", TOPICS.get(topic, OTHERS) if topic else NO_CATEGORY)
+        if not (aspect or opinion):
+            raise ValueError("an annotation has neither 'aspect' nor 'sentiment'")
+        if aspect and not (opinion or item.get("polarity")):
             aspects[aspect] = category
         else:
-            opinion, polarity = where(item["sentiment"]), _string(item, "polarity")
-            score = float(item.get("score", 1))
-            quads.append(QuadRecord(aspect, opinion, category, polarity, score))
-    return Review(key, text, quads, aspects)
+            labels = category, _string(item, "polarity"), float(item.get("score", 1)), topic
+            quads.append(QuadRecord(*pair_offsets(aspect, opinion), *labels))
+    box = _string(record, "box", "") or None
+    if box not in (None, *BOXES):
+        raise ValueError(f"its box is {box!r}, not 'liked' or 'disliked'")
+    return Review(key, text, quads, aspects, box=box, groups=tuple(record.get("groups", ())))
 
 
 def _opener_review(key: str, record: dict[str, Any]) -> Review:
-    text, quads, lone = _string(record, "text"), [], set()
+    text, quads = _string(record, "text"), []
 
     def where(parts: list[list[str]]) -> Offsets:
         """A span in several pieces is read from its first word to its last."""
@@ -59,13 +78,10 @@ def _opener_review(key: str, record: dict[str, Any]) -> Review:
         return checked_offsets(text, min(bounds), max(bounds), None)
 
     for item in record["opinions"]:
-        opinion = where(item["Polar_expression"])
-        if item["Target"][1]:
-            polarity = _string(item, "Polarity")
-            quads.append(QuadRecord(where(item["Target"]), opinion, NO_CATEGORY, polarity))
-        else:
-            lone.add(opinion)
-    return Review(key, text, quads, opinions=lone)
+        aspect = where(item["Target"]) if item["Target"][1] else None
+        spans = pair_offsets(aspect, where(item["Polar_expression"]))
+        quads.append(QuadRecord(*spans, NO_CATEGORY, _string(item, "Polarity")))
+    return Review(key, text, quads)
 
 
 def parse_records(
@@ -86,23 +102,37 @@ def _unique(path: Path, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
+def _in_one_scheme(reviews: Iterable[Review]) -> list[Review]:
+    """A corpus is in the complete scheme if any of its quads has a topic or lacks a span."""
+    reviews = list(reviews)
+    quads = (quad for review in reviews for quad in review.quads)
+    if any(q.topic or not (is_present(q.aspect) and is_present(q.opinion)) for q in quads):
+        for review in reviews:
+            review.scheme = COMPLETE
+    return reviews
+
+
+def relabel(review: Review, new: Callable[[str], str], fields: Sequence[str]) -> Review:
+    """A copy with the `new` label for each of its quads' `fields`, and its aspects' categories."""
+    quads = [
+        quad._replace(**{x: new(getattr(quad, x)) for x in fields if getattr(quad, x) is not None})  # type: ignore[arg-type]
+        for quad in review.quads
+    ]
+    aspects = {k: new(x) if "category" in fields else x for k, x in review.aspects.items()}
+    return replace(review, aspects=aspects, quads=quads)
+
+
 def unify_labels(*groups: Sequence[Review]) -> list[list[Review]]:
-    """Respell categories and polarities alike, so that "pos " is not a class beside "POS"."""
-    usual = usual_spellings(
-        label
-        for review in chain(*groups)
-        for label in chain(review.aspects.values(), *(quad[2:4] for quad in review.quads))
-    )
+    """Respell labels alike, so that "pos " is not a class beside "POS"."""
+    fields = ("category", "polarity", "topic")
+    labels = [getattr(q, x) for review in chain(*groups) for q in review.quads for x in fields]
+    labels += [label for review in chain(*groups) for label in review.aspects.values()]
+    usual = usual_spellings(label for label in labels if label is not None)
+    return [[relabel(review, usual.__getitem__, fields) for review in group] for group in groups]
 
-    def respell(review: Review) -> Review:
-        aspects = {where: usual[label] for where, label in review.aspects.items()}
-        quads = [
-            quad._replace(category=usual[quad.category], polarity=usual[quad.polarity])
-            for quad in review.quads
-        ]
-        return replace(review, aspects=aspects, quads=quads)
 
-    return [list(map(respell, reviews)) for reviews in groups]
+def read_reviews_by_id(path: Path, records: dict[str, Any]) -> list[Review]:
+    return _in_one_scheme(parse_records(path, records.items(), _asqp_review))
 
 
 def read_json_corpus(path: Path) -> list[Review]:
@@ -112,8 +142,8 @@ def read_json_corpus(path: Path) -> list[Review]:
     except (json.JSONDecodeError, UnicodeDecodeError) as error:
         raise InputError(f"{path} is not valid JSON: {error}") from error
     if isinstance(data, dict):
-        return list(parse_records(path, data.items(), _asqp_review))
+        return read_reviews_by_id(path, data)
     if not isinstance(data, list) or not all(isinstance(record, dict) for record in data):
         raise InputError(f"{path} is neither ASQP-PT JSON nor OpeNER JSON")
     records = [(str(record.get("sent_id", i)), record) for i, record in enumerate(data, 1)]
-    return list(parse_records(path, records, _opener_review))
+    return _in_one_scheme(parse_records(path, records, _opener_review))

@@ -6,7 +6,11 @@ from pathlib import Path
 
 import pandas as pd
 
+from asqp.corpora.splits import split_of_place
 from asqp.errors import InputError
+
+#: Those of the labelled texts.
+LANGUAGES = ("pt", "en", "es", "fr", "de", "it")
 
 _TYPES = {"hoteis": "hotel", "restaurantes": "restaurant", "atracoes": "attraction"}
 _BOXES = {"liked": "Comentário Positivo", "disliked": "Comentário Negativo"}
@@ -35,7 +39,7 @@ def _tripadvisor(path: Path) -> Iterator[pd.DataFrame]:
 
 def _booking(path: Path) -> Iterator[pd.DataFrame]:
     """A row for each box. The rating is the whole stay's, brought from 1-10 to 1-5."""
-    rows = pd.read_excel(path, dtype=str, keep_default_na=False)
+    rows = pd.read_excel(path, dtype=str, keep_default_na=False, engine="openpyxl")
     ratings = ((pd.to_numeric(rows["Pontuação"], errors="coerce") + 1) // 2).astype("Int64")
     for box, column in _BOXES.items():
         yield pd.DataFrame(
@@ -53,12 +57,13 @@ def _booking(path: Path) -> Iterator[pd.DataFrame]:
 
 
 def read_source(folder: Path) -> pd.DataFrame:
-    """Every text in a folder such as `assets/minas`, with its id, place, box, rating and type."""
+    """Every text in a folder such as `assets/minas`, with its id, place, split, box and labels."""
     frames = [frame for path in sorted(folder.glob("*.csv")) for frame in _tripadvisor(path)]
     frames += [frame for path in sorted(folder.glob("*.xlsx")) for frame in _booking(path)]
     if not frames:
         raise InputError(f"{folder} has no files of reviews: run the project's `fetch`.")
     rows = pd.concat(frames, ignore_index=True).assign(source=folder.name)
+    rows["split"] = [split_of_place(folder.name, place) for place in rows["place"]]
     return rows[rows["text"].str.strip() != ""]
 
 

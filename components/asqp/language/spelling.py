@@ -9,6 +9,9 @@ from asqp.language import lexicon
 from asqp.schema import MAX_WORD
 from asqp.tokenizer import EMOTICON
 
+#: Short forms for training to type, among them ambiguous ones that are left as they are.
+SHORT = {"muito": ["mt", "mto"], "não": ["n", "ñ"], "quarto": ["qto"], "para": ["p", "p/"]}
+
 _MAX_RUNS = 6
 _EMOTICON = re.compile(EMOTICON)
 _LAUGHTER = re.compile(r"k{3,}|(?:rs){2,}r?|a?(?:ha){2,}h?|(?:he){2,}h?")

@@ -46,7 +46,7 @@ class Block:
 
 
 @dataclass
-class Head:
+class Decision:
     """From the SVMs' margins to calibrated probabilities and to a decision.
 
     Each of `calibration` and `decision` is an affine map: a row for each SVM and one of biases,
@@ -69,7 +69,9 @@ class Head:
 class Target:
     classes: list[Label]
     blocks: list[Block]
-    head: Head
+    head: Decision
+    #: The lowest probability at which a label is given.
+    least: float = 0.0
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data and arrays. Half precision is ample for sums of many small weights."""
@@ -83,17 +85,17 @@ class Target:
             for block in self.blocks
         ]
         head = {name: array.tolist() for name, array in asdict(self.head).items()}
-        return {"classes": self.classes, "blocks": blocks, "head": head}
+        return {"classes": self.classes, "blocks": blocks, "head": head, "least": self.least}
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Target":
         blocks = [Block(**{**b, "features": Features(**b["features"])}) for b in data["blocks"]]
-        head = Head(**{name: np.array(values) for name, values in data["head"].items()})
-        return cls(data["classes"], blocks, head)
+        head = Decision(**{name: np.array(values) for name, values in data["head"].items()})
+        return cls(data["classes"], blocks, head, data.get("least", 0.0))
 
 
 def predict(
-    targets: dict[str, Target], texts: Sequence[str], lang: str
+    targets: dict[str, Target], texts: Sequence[str], findings: Sequence[str], lang: str
 ) -> dict[str, tuple[np.ndarray, np.ndarray]]:
     """Each target's decisions and probabilities. Blocks that read the text alike share the work."""
     hashers: dict[tuple, Hasher] = {}
@@ -102,7 +104,8 @@ def predict(
     def margins(block: Block) -> np.ndarray:
         features, reading = block.features, block.features.reading
         if reading not in hashers:
-            hashers[reading] = Hasher(Stream(prepare(texts, features, lang), features.analyzer))
+            read = prepare(findings if features.quads else texts, features, lang)
+            hashers[reading] = Hasher(Stream(read, features.analyzer))
         if (key := (reading, features.ngram_range)) not in ngrams:
             ngrams[key] = hashers[reading].ngrams(*features.ngram_range)
         return block.margins(*ngrams[key], len(texts))

@@ -18,13 +18,15 @@ class EncoderListener(Tok2VecListener):
 
 
 def _forward(model: EncoderListener, docs: list[Doc], is_train: bool) -> tuple[Any, Callable]:
-    if not is_train:
+    if not is_train or model._batch_id is None:  # An exported encoder hands over no batch.
         width = model.get_dim("nO")
         if any(len(doc) and doc.tensor.shape != (len(doc), width) for doc in docs):
             raise ValueError(
                 f"doc.tensor was not set by the '{model.upstream_name}' component. Enable it, "
                 "and put it after any other component that sets doc.tensor."
             )
+        empty = model.ops.alloc2f(0, width)
+        return [doc.tensor if len(doc) else empty for doc in docs], lambda _: []
     return forward(model, docs, is_train)
 
 

@@ -31,14 +31,16 @@ class Features:
     #: Read only the title, which is the first line of a text that has more than one.
     title: bool = False
     weight: float = 1.0
+    #: Read, in place of the text, its quads as words such as `breakfast_NEG`.
+    quads: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "ngram_range", tuple(self.ngram_range))
 
     @property
-    def reading(self) -> tuple[str, bool, bool, bool]:
+    def reading(self) -> tuple[str | bool, ...]:
         """The settings that decide which symbols a text is read as."""
-        return self.analyzer, self.lowercase, self.stop_words, self.title
+        return self.analyzer, self.lowercase, self.stop_words, self.title, self.quads
 
     def field(self, text: str) -> str:
         return text[: max(text.find("\n"), 0)] if self.title else text

@@ -91,13 +91,13 @@ class OnnxShim(Shim):
         return (_token_vectors(rows, outputs) for rows, outputs in started)
 
     def to_bytes(self) -> bytes:
-        tokenizer, window = self.splitter.tokenizer.to_str(), self.splitter.window
-        message = {"graph": self.graph, "tokenizer": tokenizer, "window": window}
-        return srsly.msgpack_dumps(message)
+        settings = {"window": self.splitter.window, "boxes": self.splitter.boxes}
+        tokenizer = self.splitter.tokenizer.to_str()
+        return srsly.msgpack_dumps({"graph": self.graph, "tokenizer": tokenizer, **settings})
 
     def from_bytes(self, data: bytes) -> "OnnxShim":
         message = srsly.msgpack_loads(data)
-        return self.load(message["graph"], Splitter(message["tokenizer"], message["window"]))
+        return self.load(message.pop("graph"), Splitter(message.pop("tokenizer"), **message))
 
     def to_device(self, device_type: str, device_id: int) -> None:
         """The exported encoder stays on the CPU."""

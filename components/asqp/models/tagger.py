@@ -1,4 +1,4 @@
-"""The extractor's network, and the spans that its BIO tags stand for."""
+"""The extractor's network: BIO tag logits for each token."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -8,8 +8,7 @@ from spacy.tokens import Doc
 from spacy.util import registry
 from thinc.api import Linear, Model
 
-TAGS = ("O", "B", "I")
-OUTSIDE, BEGIN, INSIDE = range(3)
+from asqp.models.bio import OUTSIDE, TAGS
 
 
 def small_init(ops: Any, shape: tuple[int, ...]) -> Any:
@@ -19,7 +18,7 @@ def small_init(ops: Any, shape: tuple[int, ...]) -> Any:
 
 @registry.architectures("asqp.BioTagger.v1")
 def build_tagger(tok2vec: Model) -> Model:
-    """Docs to tag logits: a row for each token of the batch, three columns for each role."""
+    """Docs to tag logits: a row for each token of the batch, three columns for each tagger."""
     layers = [tok2vec, Linear(init_W=small_init)]
     return Model("asqp_tagger", _forward, init=_init, layers=layers, dims={"nO": None})
 
@@ -44,48 +43,24 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Any, Callab
     return logits, backprop
 
 
+def tag_loss(ops: Any, logits: Any, truth: Any) -> tuple[Any, Any]:
+    """Cross-entropy and its gradient. `truth` is (tokens, kinds, 3), and zeros teach nothing."""
+    probs = ops.softmax(logits.reshape(truth.shape))
+    gradient = probs * truth.sum(axis=2, keepdims=True) - truth
+    return -(truth * ops.xp.log(probs + 1e-9)).sum(), gradient.reshape(logits.shape)
+
+
 def join_docs(ops: Any, arrays: list[Any]) -> Any:
     """One array with a row for each token of the batch. That of a lone Doc is not copied."""
-    return arrays[0] if len(arrays) == 1 else ops.xp.concatenate(arrays)
+    return ops.asarray(arrays[0] if len(arrays) == 1 else ops.xp.concatenate(arrays))
+
+
+def doc_bounds(docs: Iterable[Doc]) -> np.ndarray:
+    """Where each Doc starts among the tokens of a batch, and where the last one ends."""
+    return np.cumsum([0, *map(len, docs)])
 
 
 def split_by_doc(rows: Any, docs: Iterable[Doc]) -> list[Any]:
     """Cut an array with a row for each token of the batch into one for each Doc."""
-    ends = np.cumsum([0, *(len(doc) for doc in docs)]).tolist()
+    ends = doc_bounds(docs).tolist()
     return [rows[start:end] for start, end in zip(ends, ends[1:], strict=False)]
-
-
-def encode_tags(length: int, spans: Iterable[tuple[int, int]]) -> np.ndarray:
-    """BIO tags for token ranges. Of two that overlap, the shorter one is tagged."""
-    tags = np.full(length, OUTSIDE)
-    for start, end in sorted(spans, key=lambda span: span[1] - span[0]):
-        if not tags[start:end].any():
-            tags[start:end] = INSIDE
-            tags[start] = BEGIN
-    return tags
-
-
-def decode_spans(probs: np.ndarray, threshold: float) -> list[tuple[int, int, float]]:
-    """Non-overlapping (start, end, probability) for tag probabilities of shape (tokens, 3).
-
-    A span's probability is that of B on its first token, I on the others and no I after it.
-    """
-    inside = [*probs[:, INSIDE].tolist(), 0.0]
-    opens = probs[:, BEGIN].copy()
-    opens[1:] += probs[1:, INSIDE] * probs[:-1, OUTSIDE]  # An I after an O begins a span too.
-    opens[:1] += probs[:1, INSIDE]
-    candidates = []
-    for start in np.flatnonzero(opens >= threshold).tolist():
-        reach = float(opens[start])
-        for end in range(start + 1, len(inside)):
-            if (score := reach * (1 - inside[end])) >= threshold:
-                candidates.append((-score, start, end))
-            if (reach := reach * inside[end]) < threshold:
-                break
-    taken = bytearray(len(inside))
-    spans = []
-    for negated, start, end in sorted(candidates):
-        if not any(taken[start:end]):
-            taken[start:end] = b"\1" * (end - start)
-            spans.append((start, end, min(-negated, 1.0)))
-    return sorted(spans)

@@ -1,14 +1,17 @@
 """From a Doc to windows of wordpieces and back to one vector a token, for both back ends."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
 from tokenizers import Tokenizer
 
-from asqp.schema import MAX_WORD
+from asqp import annotations
+from asqp.schema import BOXES, MAX_WORD
 
 _CLOSING = frozenset([".", ",", "!", "?", ";", ":", ")", "...", "%"])
 
@@ -23,58 +26,70 @@ class Windows:
     rows: np.ndarray
 
 
-def encoder_text(doc: Doc) -> tuple[str, list[int]]:
-    """The norms with regular spacing, and where each token starts in that text."""
-    parts: list[str] = []
-    starts = []
-    length = 0
-    for token in doc:
-        word = token.norm_[:MAX_WORD]
+def encoder_words(norms: Iterable[str]) -> list[str]:
+    """What the encoder reads for each norm. It is empty for white space."""
+    words = [norm[:MAX_WORD] for norm in norms]
+    last = ""
+    for i, word in enumerate(words):
         if word.isspace():  # A line break ends an item of a list, as a full stop would.
-            word = "." if "\n" in word and parts and parts[-1][-1].isalnum() else ""
-        space = " " if word and parts and word not in _CLOSING else ""
-        starts.append(length + len(space))
-        if word:
-            parts.append(space + word)
-            length += len(parts[-1])
-    return "".join(parts), starts
+            word = words[i] = "." if "\n" in word and last[-1:].isalnum() else ""
+        last = word or last
+    return words
 
 
 class Splitter:
-    """Cut Docs into overlapping windows of at most `window` wordpieces, markers included."""
+    """Cut Docs into overlapping windows of at most `window` wordpieces, markers included.
 
-    def __init__(self, tokenizer_json: str, window: int) -> None:
+    With `boxes`, each window of a text from a form's box opens with a sign and a separator.
+    """
+
+    def __init__(self, tokenizer_json: str, window: int, boxes: bool = False) -> None:
         self.tokenizer = Tokenizer.from_str(tokenizer_json)
         self.tokenizer.no_truncation()
         self.tokenizer.no_padding()
         self.tokenizer.encode_special_tokens = True  # "<s>" in a review is just text.
-        self.window = window
+        self.window, self.boxes = window, boxes
+        self.pieces = lru_cache(2**16)(self._pieces)
         probe = self.tokenizer.encode("a")
         inner = [i for i, sequence in enumerate(probe.sequence_ids) if sequence is not None]
         self.before, self.after = probe.ids[: inner[0]], probe.ids[inner[-1] + 1 :]
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Worker processes that are spawned get their own, with the same settings."""
-        return Splitter, (self.tokenizer.to_str(), self.window)
+        return Splitter, (self.tokenizer.to_str(), self.window, self.boxes)
+
+    def _pieces(self, word: str) -> list[int]:
+        """Those of a word in running text: after a space, unless it is closing punctuation."""
+        text = "a" + " " * (word not in _CLOSING) + word if word else ""
+        encoding = self.tokenizer.encode(text, add_special_tokens=False)
+        return [i for i, (_, end) in zip(encoding.ids, encoding.offsets, strict=True) if end > 1]
 
     def __call__(self, doc: Doc) -> Windows:
-        text, starts = encoder_text(doc)
-        encoding = self.tokenizer.encode(text, add_special_tokens=False)
-        ids = encoding.ids
-        # A token with no wordpiece of its own (white space) takes the next one.
-        pieces = np.searchsorted([end for _, end in encoding.offsets], starts, side="right")
-        pieces = np.minimum(pieces, max(len(ids) - 1, 0))
+        return self.split(encoder_words([token.norm_ for token in doc]), annotations.get_box(doc))
 
+    def split(self, words: list[str], box: str | None) -> Windows:
+        ids: list[int] = []
+        starts = []
+        for pieces in map(self.pieces, words):
+            starts.append(len(ids))  # A token with no wordpiece of its own takes the next one.
+            ids += pieces
+        places = np.minimum(np.array(starts, int), max(len(ids) - 1, 0))
+        before = self.before
+        if box and self.boxes:
+            before = before + self.pieces("+-"[BOXES.index(box)]) + self.after
+
+        longest = self.window - len(before) - len(self.after)
+        if len(ids) <= longest:
+            return Windows([np.array(before + ids + self.after, np.int64)], places + len(before))
         # The fewest and shortest windows that overlap by a quarter of the longest allowed.
-        longest = self.window - len(self.before) - len(self.after)
         overlap = longest // 4
-        count = max(math.ceil((len(ids) - overlap) / (longest - overlap)), 1)
+        count = math.ceil((len(ids) - overlap) / (longest - overlap))
         size = math.ceil((len(ids) + (count - 1) * overlap) / count)
-        firsts = np.arange(count) * (len(ids) - size) // max(count - 1, 1)
+        firsts = np.arange(count) * (len(ids) - size) // (count - 1)
         # Each wordpiece is read in the window where it is nearest the middle.
-        chosen = np.searchsorted((firsts[1:] + firsts[:-1] + size) // 2, pieces, side="right")
-        width = size + len(self.before) + len(self.after)
+        chosen = np.searchsorted((firsts[1:] + firsts[:-1] + size) // 2, places, side="right")
+        width = size + len(before) + len(self.after)
         return Windows(
-            [np.array(self.before + ids[i : i + size] + self.after, np.int64) for i in firsts],
-            chosen * width + len(self.before) + pieces - firsts[chosen],
+            [np.array(before + ids[i : i + size] + self.after, np.int64) for i in firsts],
+            chosen * width + len(before) + places - firsts[chosen],
         )

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -16,16 +17,34 @@ from spacy.util import minibatch, registry
 from asqp import annotations
 from asqp.errors import InputError
 from asqp.models.linear import Target, predict
-from asqp.schema import Label
+from asqp.schema import COMPLETE, Label
 from asqp.scoring.labels import score_labels
 
 FILE = "classifier.npz"
 _ARRAYS = ("keys", "idf", "coefficients")
+UNREAD = "unread"
+_LETTER = re.compile(r"[^\W\d_]")
+_READ = 20_000  # The characters of a review that its n-grams are taken from.
 _BATCH = 64  # Larger batches only leave the CPU's cache.
+
+Labels = dict[str, Label | None]
+
+
+def findings(docs: Sequence[Doc]) -> str:
+    """The Docs' quads as words, or `UNREAD` unless they were looked for in the complete scheme."""
+    if not all(
+        annotations.has_quads(doc) and annotations.get_scheme(doc) == COMPLETE for doc in docs
+    ):
+        return UNREAD
+    quads = (quad for doc in docs for quad in annotations.quad_records(doc))
+    return " ".join(f"{quad.topic}_{quad.polarity} {quad.polarity}" for quad in quads)
 
 
 class Classifier(Pipe):
-    """Set `doc._.labels`, and `doc.cats["target:label"]`. A blank text gets neither."""
+    """Set `doc._.labels`, and `doc.cats["target:label"]`. A blank text gets neither.
+
+    A label is None if the text gives no ground for it.
+    """
 
     def __init__(self, name: str, lang: str, scorer: Callable | None) -> None:
         self.name, self.lang, self.scorer = name, lang, scorer
@@ -36,22 +55,32 @@ class Classifier(Pipe):
     def labels(self) -> tuple[str, ...]:
         return tuple(f"{name}:{x}" for name, target in self.targets.items() for x in target.classes)
 
-    def _annotate(self, docs: list[Doc]) -> None:
+    def classify(self, groups: Sequence[Sequence[Doc]]) -> list[tuple[Labels, list[float]]]:
+        """The labels and the probabilities of each group of Docs, read as one review."""
         if not self.targets:
             raise InputError("The classifier is not trained: see `asqp search`.")
-        read = [(doc, text) for doc in docs if (text := doc.text).strip()]
-        if not read:
-            return
-        results = predict(self.targets, [text for _, text in read], self.lang)
-        chosen = {
-            name: [self.targets[name].classes[i] for i in decisions]
-            for name, (decisions, _) in results.items()
-        }
-        labels, rows = self.labels, np.hstack([probs for _, probs in results.values()]).round(6)
-        for i, ((doc, _), row) in enumerate(zip(read, rows.tolist(), strict=True)):
-            doc.cats.update(zip(labels, row, strict=True))
-            found = {name: values[i] for name, values in chosen.items()}
-            annotations.set_labels(doc, annotations.get_labels(doc) | found)
+        texts = ["\n".join(doc.text for doc in docs)[:_READ] for docs in groups]
+        found = list(map(findings, groups))
+        results = predict(self.targets, texts, found, self.lang)
+        worded = np.array([_LETTER.search(text) is not None for text in texts], bool)
+        chosen = {}
+        for name, (decisions, probs) in results.items():
+            target = self.targets[name]
+            grounded = worded & (probs[np.arange(len(probs)), decisions] >= target.least)
+            # A rating that is learnt from quads has no ground in a text that judges nothing.
+            if isinstance(target.classes[0], int) and any(b.features.quads for b in target.blocks):
+                grounded = np.where(np.equal(found, UNREAD), grounded, np.not_equal(found, ""))
+            picks = zip(decisions.tolist(), grounded.tolist(), strict=True)
+            chosen[name] = [target.classes[i] if sure else None for i, sure in picks]
+        rows = np.hstack([probs for _, probs in results.values()]).round(6).tolist()
+        return [({name: x[i] for name, x in chosen.items()}, row) for i, row in enumerate(rows)]
+
+    def _annotate(self, docs: list[Doc]) -> None:
+        docs, names = [doc for doc in docs if any(not token.is_space for token in doc)], self.labels
+        results = self.classify([[doc] for doc in docs]) if docs or not self.targets else ()
+        for doc, (labels, row) in zip(docs, results, strict=True):
+            doc.cats.update(zip(names, row, strict=True))
+            annotations.update_labels(doc, labels)
 
     def __call__(self, doc: Doc) -> Doc:
         self._annotate([doc])
@@ -90,16 +119,18 @@ class Classifier(Pipe):
         return self.from_bytes(Path(path, FILE).read_bytes())
 
 
-def label_texts(nlp: Language, texts: Iterable[str]) -> Iterator[dict[str, Label | None]]:
-    """Each text's `doc._.labels`, with no time spent on the pipeline's other components."""
-    others = [name for name, pipe in nlp.pipeline if not isinstance(pipe, Classifier)]
-    return map(annotations.get_labels, nlp.pipe(texts, disable=others))
-
-
-def label_together(nlp: Language, groups: Iterable[Sequence[Doc]]) -> list[dict[str, Label | None]]:
+def label_together(nlp: Language, groups: Iterable[Sequence[Doc]]) -> list[Labels]:
     """The labels of each group of analysed Docs as one review, such as a form's two boxes."""
-    texts = ("\n".join(doc.text for doc in docs)[: nlp.max_length] for docs in groups)
-    return list(label_texts(nlp, texts))
+    classifiers = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, Classifier)]
+    results = []
+    for batch in minibatch(groups, _BATCH):
+        found = [[labels for labels, _ in pipe.classify(batch)] for pipe in classifiers]
+        results += [{k: v for part in found for k, v in part[i].items()} for i in range(len(batch))]
+    return results
+
+
+def label_texts(nlp: Language, texts: Iterable[str]) -> Iterator[Labels]:
+    return map(annotations.get_labels, nlp.pipe(texts))
 
 
 def score_examples(examples: Iterable[Example], **_: Any) -> dict[str, Any]:

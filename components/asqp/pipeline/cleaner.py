@@ -1,10 +1,20 @@
 """The VerbaNexAI paper's cleaning, as a component that changes no text and no offset."""
 
+from collections.abc import Iterable, Iterator
+
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from asqp.schema import HIDDEN
+
+
+def parse_chunks(parser: Language, docs: Iterable[Doc]) -> Iterator[list[tuple[int, int]]]:
+    """The token ranges of each Doc's noun chunks, by a pipeline with a parser."""
+    copies = (
+        Doc(parser.vocab, [t.text for t in d], [bool(t.whitespace_) for t in d]) for d in docs
+    )
+    return ([(chunk.start, chunk.end) for chunk in doc.noun_chunks] for doc in parser.pipe(copies))
 
 
 class Cleaner:
@@ -16,9 +26,8 @@ class Cleaner:
     def __call__(self, doc: Doc) -> Doc:
         shown = set(range(len(doc)))
         if self.parser:
-            words = [token.text for token in doc]
-            copy = Doc(self.parser.vocab, words, [bool(token.whitespace_) for token in doc])
-            shown = {token.i for chunk in self.parser(copy).noun_chunks for token in chunk}
+            (chunks,) = parse_chunks(self.parser, [doc])
+            shown = {i for start, end in chunks for i in range(start, end)}
         for token in doc:
             word = "".join(filter(str.isalpha, token.lower_)) if self.letters_only else token.lower_
             token.norm_ = word if word and token.i in shown else HIDDEN

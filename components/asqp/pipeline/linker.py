@@ -1,49 +1,28 @@
-"""The component that pairs aspects with opinions, and gives category, polarity and score."""
+"""The component that pairs aspects with opinions, and gives topic, category and polarity."""
 
-import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from functools import partial
 from itertools import islice
 from typing import Any
 
 import numpy as np
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.util import filter_spans
 from spacy.vocab import Vocab
 from thinc.api import Model
 
 from asqp import annotations
 from asqp.errors import InputError
-from asqp.language.polarity import settle
-from asqp.models.pairs import Candidates, TokenRange
+from asqp.models import pairs
+from asqp.models.candidates import Candidates, lay_out
+from asqp.models.tagger import doc_bounds
 from asqp.pipeline.head import LISTENER, Head
-from asqp.schema import ASPECTS, NEGATIVE, OPINIONS, POSITIVE, QuadRecord
+from asqp.pipeline.link_targets import Labels, link_targets
+from asqp.pipeline.links import Links, Pair, annotate
+from asqp.schema import ASPECTS, COMPLETE, OTHERS, SCHEMES, SHARED_TASK
 
 _IMPOSSIBLE = 0.001  # A link this unlikely is not reported at any threshold.
-
-
-@dataclass
-class Links:
-    """The network's reading of one Doc, before any threshold."""
-
-    aspects: list[tuple[Span, float]]
-    opinions: list[tuple[Span, float]]
-    categories: list[str] = field(default_factory=list)
-    #: (aspect number, opinion number, probability of a link, polarity)
-    pairs: list[tuple[int, int, float, str]] = field(default_factory=list)
-
-    def settle_polarities(self, doc: Doc) -> None:
-        norms = [token.norm_ for token in doc]
-        paired = {j for _, j, _, _ in self.pairs}
-        sure = {j: settle(norms, self.opinions[j][0].end - 1) for j in paired}
-        self.pairs = [(i, j, link, sure[j] or guess) for i, j, link, guess in self.pairs]
-
-
-def _ranges(spans: Iterable[tuple[Span, float]]) -> list[TokenRange]:
-    return [(span.start, span.end) for span, _ in spans]
+_THRESHOLDS = {COMPLETE: 0.5, SHARED_TASK: 0.2}
 
 
 class Linker(Head):
@@ -55,173 +34,193 @@ class Linker(Head):
         model: Model,
         name: str,
         *,
-        threshold: float,
+        threshold: float | None,
         aspect_threshold: float,
         max_distance: int,
-        polarity_rules: bool,
         keep_tensor: bool,
         scorer: Callable | None,
     ) -> None:
         self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
         self.threshold, self.aspect_threshold = threshold, aspect_threshold
         self.max_distance, self.keep_tensor = max_distance, keep_tensor
-        self.polarity_rules = polarity_rules
-        self.cfg: dict[str, list[str]] = {"categories": [], "polarities": []}
+        #: The shared task's labels, and under their own key those of the complete scheme.
+        self.cfg: dict[str, Any] = {"categories": [], "polarities": []}
         annotations.install_extensions()
+
+    def labels_of(self, scheme: str) -> Labels:
+        if scheme == SHARED_TASK:
+            return Labels(self.cfg["polarities"], [(None, x) for x in self.cfg["categories"]])
+        own = self.cfg.get(scheme, {"polarities": [], "topics": []})
+        return Labels(own["polarities"], [(topic, category) for topic, category in own["topics"]])
+
+    def _store(self, scheme: str, labels: Labels) -> None:
+        if scheme == SHARED_TASK:
+            self.cfg.update(polarities=labels.polarities, categories=[x for _, x in labels.classes])
+        else:
+            self.cfg[scheme] = {"polarities": labels.polarities, "topics": labels.classes}
+
+    @property
+    def schemes(self) -> list[str]:
+        return [scheme for scheme in SCHEMES if self.labels_of(scheme).polarities]
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(self.cfg["categories"])
+        """The categories, then the topics."""
+        classes = [pair for scheme in SCHEMES for pair in self.labels_of(scheme).classes]
+        categories = sorted({category for _, category in classes})
+        return tuple(dict.fromkeys([*categories, *(topic for topic, _ in classes if topic)]))
 
-    def _probabilities(self, output: tuple[Any, Any]) -> list[np.ndarray]:
-        """Of categories, of links and of polarities."""
-        ops, (categories, pairs) = self.model.ops, output
-        arrays = ops.softmax(categories), ops.sigmoid(pairs[:, 0]), ops.softmax(pairs[:, 1:])
-        return [ops.to_numpy(array) for array in arrays]
+    def add_label(self, label: str, category: str = OTHERS) -> int:
+        """Add a topic, in `category`. With the shared task's scheme alone, add a category."""
+        scheme = (self.schemes or list(pairs.networks(self.model)))[0]
+        labels = self.labels_of(scheme)
+        if label in (topic or name for topic, name in labels.classes):
+            return 0
+        labels.classes.append((label, category) if scheme == COMPLETE else (None, label))
+        self._store(scheme, labels)
+        if self.schemes:
+            pairs.add_class(pairs.networks(self.model)[scheme])
+        return 1
+
+    def _to_numpy(self, scheme: str, logits: pairs.Logits) -> pairs.Scores:
+        scores = pairs.probabilities(pairs.networks(self.model)[scheme], logits)
+        return pairs.Scores(*map(self.model.ops.to_numpy, scores))
+
+    def _read(
+        self, scheme: str, batch: Candidates, scores: pairs.Scores, docs: list[Links]
+    ) -> None:
+        """Hand each Doc its own share of the scores."""
+        labels = self.labels_of(scheme)
+        aspects = [(links, i) for links in docs for i in range(len(links.aspects))]
+        opinions = [(links, j) for links in docs for j in range(len(links.opinions))]
+        sure = scores.polarities.max(axis=1, initial=0)
+        if scheme == COMPLETE:
+            classes, sure = scores.topics.argmax(axis=1), sure * scores.topics.max(axis=1)
+            own = classes[batch.pairs[:, 1] == len(opinions)]  # Of each aspect, with no opinion.
+        else:
+            own = scores.categories.argmax(axis=1)
+            classes = own[batch.pairs[:, 0]]
+        for (links, i), number in zip(aspects, own.tolist(), strict=True):
+            links.categories[i] = labels.classes[number][1]
+        a, o = batch.ranges()
+        # No span is an opinion on itself, and in the complete scheme none on one that it overlaps.
+        clash = (a[:, 0] < o[:, 1]) & (o[:, 0] < a[:, 1]) if scheme == COMPLETE else (a == o).all(1)
+        possible = (scores.links >= _IMPOSSIBLE) & ~clash
+        columns = batch.pairs, scores.links, classes, scores.polarities.argmax(axis=1), sure
+        lefts, rights = [*aspects, (None, None)], [*opinions, (None, None)]
+        for (left, right), link, number, polarity, certainty in zip(
+            *(column[possible].tolist() for column in columns), strict=True
+        ):
+            (one, i), (other, j), (topic, category) = (
+                lefts[left],
+                rights[right],
+                labels.classes[number],
+            )
+            owner: Any = one or other
+            owner.pairs.append(
+                Pair(i, j, link, category, labels.polarities[polarity], topic, certainty)
+            )
 
     def predict(self, docs: Iterable[Doc]) -> list[Links]:
         docs = list(docs)
-        results = [
-            Links(
-                annotations.scored_spans(doc, ASPECTS),
-                sorted(annotations.scored_spans(doc, OPINIONS), key=lambda item: item[0].start),
-            )
-            for doc in docs
-        ]
+        results, schemes = list(map(Links.of, docs)), list(map(self.scheme_of, docs))
         if any(not len(span) for links in results for span, _ in links.aspects + links.opinions):
             raise InputError("A span given as an aspect or as an opinion has no tokens.")
-        if not any(links.aspects for links in results):
-            return results
-        aspects = [_ranges(links.aspects) for links in results]
-        opinions = [_ranges(links.opinions) for links in results]
-        batch = Candidates.build(docs, aspects, opinions, self.max_distance)
-        categories, linked, polarities = self._probabilities(self.model.predict(batch))
-
-        owners = [(links, i) for links in results for i in range(len(links.aspects))]
-        numbers = [i for links in results for i in range(len(links.opinions))]
-        for (links, _), category in zip(owners, categories.argmax(axis=1).tolist(), strict=True):
-            links.categories.append(self.cfg["categories"][category])
-        same = batch.aspects[batch.pairs[:, 0]] == batch.opinions[batch.pairs[:, 1]]
-        possible = (linked >= _IMPOSSIBLE) & ~same.all(axis=1)  # No span is an opinion on itself.
-        columns = batch.pairs, linked, polarities.argmax(axis=1)
-        pairs = zip(*(column[possible].tolist() for column in columns), strict=True)
-        for (aspect, opinion), link, polarity in pairs:
-            links, i = owners[aspect]
-            links.pairs.append((i, numbers[opinion], link, self.cfg["polarities"][polarity]))
-        if self.polarity_rules and {POSITIVE, NEGATIVE} <= set(self.cfg["polarities"]):
-            for doc, links in zip(docs, results, strict=True):
-                links.settle_polarities(doc)
+        bounds, batches, owners = doc_bounds(docs), {}, {}
+        for scheme in set(schemes):
+            own = [
+                x if s == scheme else Links([], []) for x, s in zip(results, schemes, strict=True)
+            ]
+            aspects = lay_out([[(s.start, s.end) for s, _ in x.aspects] for x in own], bounds)
+            opinions = lay_out([[(s.start, s.end) for s, _ in x.opinions] for x in own], bounds)
+            if len(aspects) or len(opinions):
+                batches[scheme] = self.candidates(scheme, aspects, opinions, bounds)
+                owners[scheme] = own
+        for scheme, logits in (self.model.predict((docs, batches)) if batches else {}).items():
+            self._read(scheme, batches[scheme], self._to_numpy(scheme, logits), owners[scheme])
         return results
+
+    def candidates(
+        self, scheme: str, aspects: np.ndarray, opinions: np.ndarray, bounds: np.ndarray
+    ) -> Candidates:
+        return Candidates.build(aspects, opinions, bounds, self.max_distance, scheme == COMPLETE)
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Links]) -> None:
         for doc, links in zip(docs, scores, strict=True):
-            # That the caller asks about an aspect makes an opinion on it likelier.
-            threshold = self.threshold / (3 if annotations.is_given(doc, ASPECTS) else 1)
-            quads, linked = [], set()
-            polarities: dict[int, str] = {}
-            for i, j, link, polarity in links.pairs:
-                (aspect, p_aspect), (opinion, p_opinion) = links.aspects[i], links.opinions[j]
-                # The three rise and fall together, so their plain product is far too low.
-                score = link * math.sqrt(p_aspect * p_opinion)
-                if score >= threshold:
-                    where = annotations.offsets(aspect), annotations.offsets(opinion)
-                    quads.append(QuadRecord(*where, links.categories[i], polarity, round(score, 4)))
-                    linked.add(i)
-                    polarities.setdefault(j, polarity)
-            annotations.set_quads(doc, quads)
-            self._set_spans(doc, ASPECTS, links.aspects, dict(enumerate(links.categories)), linked)
-            self._set_spans(doc, OPINIONS, links.opinions, polarities, set(polarities))
-            # Entities from other components stay, unless an aspect takes their tokens.
-            aspects = filter_spans(doc.spans[ASPECTS])
-            taken = {i for span in aspects for i in range(span.start, span.end)}
-            others = [ent for ent in doc.ents if taken.isdisjoint(range(ent.start, ent.end))]
-            doc.set_ents([*others, *aspects], default="outside")
+            scheme = self.scheme_of(doc)
+            threshold = _THRESHOLDS[scheme] if self.threshold is None else self.threshold
+            if annotations.is_given(doc, ASPECTS):
+                # That the caller asks about an aspect makes an opinion on it likelier.
+                threshold /= 3
+                links.pairs = [pair for pair in links.pairs if pair.aspect is not None]
+            chosen = links.choose(threshold, scheme == COMPLETE)
+            annotations.set_scheme(doc, scheme)
+            annotate(doc, links, chosen, self.aspect_threshold)
             if not self.keep_tensor:
                 doc.tensor = np.zeros((0,), "float32")
 
-    def _set_spans(
-        self,
-        doc: Doc,
-        role: str,
-        spans: list[tuple[Span, float]],
-        labels: dict[int, str],
-        linked: set[int],
-    ) -> None:
-        kept = []
-        for i, (span, score) in enumerate(spans):
-            if i in linked or score >= self.aspect_threshold:
-                span.label_ = labels.get(i, span.label_)
-                kept.append((span, score))
-        if annotations.is_given(doc, role):
-            doc.spans[role] = [span for span, _ in kept]
-        else:
-            annotations.set_spans(doc, role, kept)
+    def _targets(self, examples: list[Example]) -> dict[str, tuple[Candidates, pairs.Scores]]:
+        bounds = doc_bounds(example.predicted for example in examples)
+        return {
+            scheme: link_targets(
+                examples, bounds, scheme, self.labels_of(scheme), self.max_distance
+            )
+            for scheme in sorted({self.scheme_of(example.predicted) for example in examples})
+        }
 
-    def _targets(self, examples: list[Example]) -> tuple[Candidates, list[np.ndarray]]:
-        """Gold and predicted spans with their pairs, and the probabilities to learn for them.
+    def _loss(
+        self, targets: dict[str, Any], scores: dict[str, pairs.Logits], size: int
+    ) -> tuple[float, dict[str, pairs.Logits]]:
+        gradients = {}
+        for scheme, (_, truth) in targets.items():
+            truth = pairs.Scores(*map(self.model.ops.asarray, truth))
+            a, b = pairs.pair_gradient(pairs.networks(self.model)[scheme], scores[scheme], truth)
+            gradients[scheme] = a / size, b / size
+        return size * float(
+            sum((d**2).sum() for pair in gradients.values() for d in pair)
+        ), gradients
 
-        A row of zeros, for the category of a false aspect or the polarity of a false pair,
-        teaches nothing.
-        """
-        aspects, opinions, gold_categories, gold_pairs = [], [], [], {}
-        for number, example in enumerate(examples):
-            doc, gold = example.predicted, annotations.to_review(example.reference)
-            tokens = partial(annotations.token_range, doc)
-            labels = {tokens(where): category for where, category in gold.aspects.items()}
-            found = {r: _ranges(annotations.scored_spans(doc, r)) for r in (ASPECTS, OPINIONS)}
-            aspects.append(sorted({*labels, *found[ASPECTS]}))
-            opinions.append(sorted({*map(tokens, gold.opinions), *found[OPINIONS]}))
-            gold_categories += [labels.get(span) for span in aspects[-1]]
-            for quad in gold.quads:
-                gold_pairs[number, tokens(quad.aspect), tokens(quad.opinion)] = quad
-
-        docs = [example.predicted for example in examples]
-        batch = Candidates.build(docs, aspects, opinions, self.max_distance)
-        lefts = [(number, span) for number, spans in enumerate(aspects) for span in spans]
-        rights = [span for spans in opinions for span in spans]
-        quads = [gold_pairs.get((*lefts[i], rights[j])) for i, j in batch.pairs.tolist()]
-
-        def one_hot(key: str, labels: list[str | None]) -> np.ndarray:
-            rows = [[label == known for known in self.cfg[key]] for label in labels]
-            return np.array(rows, "float32").reshape(len(labels), len(self.cfg[key]))
-
-        links = np.array([quad.score if quad else 0 for quad in quads], "float32")
-        polarities = one_hot("polarities", [quad.polarity if quad else None for quad in quads])
-        return batch, [one_hot("categories", gold_categories), links, polarities * links[:, None]]
+    def get_loss(self, examples: Iterable[Example], scores: Any) -> tuple[float, Any]:
+        """The loss and its gradient, for the model's logits on the gold and predicted spans."""
+        examples = list(examples)
+        return self._loss(self._targets(examples), scores, len(examples))
 
     def backpropagate(self, examples: list[Example]) -> float:
         # No return for a batch without pairs: the last listener sends the encoder its gradient.
-        batch, (categories, links, polarities) = self._targets(examples)
-        output, backprop = self.model.begin_update(batch)
-        p_categories, p_links, p_polarities = self._probabilities(output)
-        d_categories = p_categories * categories.sum(axis=1, keepdims=True) - categories
-        d_pairs = np.column_stack([p_links - links, p_polarities * links[:, None] - polarities])
-        gradients = [self.model.ops.asarray2f(d / len(examples)) for d in (d_categories, d_pairs)]
-        backprop(tuple(gradients))
-        return float((d_categories**2).sum() + (d_pairs**2).sum()) / len(examples)
+        targets, docs = self._targets(examples), [example.predicted for example in examples]
+        scores, backprop = self.model.begin_update((docs, {s: x[0] for s, x in targets.items()}))
+        loss, gradients = self._loss(targets, scores, len(examples))
+        backprop(gradients)
+        return loss
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
     ) -> None:
-        quads = [quad for eg in get_examples() for quad in annotations.quad_records(eg.reference)]
-        if not quads:
-            raise InputError("The training data has no quads for the linker to learn from.")
-        self.cfg["categories"] = sorted({quad.category for quad in quads})
-        self.cfg["polarities"] = sorted({quad.polarity for quad in quads})
-        for key, labels in self.cfg.items():
-            self.model.set_dim(key, len(labels))
-        self.model.initialize(X=[example.predicted for example in islice(get_examples(), 10)])
+        reviews = [annotations.to_review(example.reference) for example in get_examples()]
+        tok2vec, networks = self.model.layers[0], pairs.networks(self.model)
+        tok2vec.initialize(X=[example.predicted for example in islice(get_examples(), 10)])
+        for scheme in sorted({review.scheme for review in reviews}):
+            labels = Labels.of([review for review in reviews if review.scheme == scheme])
+            if not labels.polarities:
+                raise InputError("The training data has no quads for the linker to learn from.")
+            if scheme not in networks:
+                raise InputError(f"The {scheme} scheme needs the architecture asqp.PairScorer.v2.")
+            added = self.labels_of(scheme).classes
+            labels.classes = list(dict.fromkeys([*added, *labels.classes]))
+            self._store(scheme, labels)
+            sizes = len(labels.polarities), len(labels.classes)
+            pairs.init_network(networks[scheme], tok2vec.get_dim("nO"), *sizes)
 
 
 @Language.factory(
     "asqp_linker",
     assigns=["doc.spans", "doc.ents", "doc._.quads"],
     default_config={
-        "model": {"@architectures": "asqp.PairScorer.v1", "tok2vec": LISTENER},
-        "threshold": 0.2,
+        "model": {"@architectures": "asqp.PairScorer.v2", "tok2vec": LISTENER},
+        "threshold": None,
         "aspect_threshold": 0.4,
         "max_distance": 40,
-        "polarity_rules": True,
+        "polarity_rules": None,
         "keep_tensor": False,
         "scorer": {"@scorers": "asqp.quad_scorer.v1"},
     },
@@ -231,18 +230,19 @@ def make_linker(
     nlp: Language,
     name: str,
     model: Model,
-    threshold: float,
+    threshold: float | None,
     aspect_threshold: float,
     max_distance: int,
-    polarity_rules: bool,
+    polarity_rules: bool | None,
     keep_tensor: bool,
     scorer: Callable | None,
 ) -> Linker:
-    """threshold: The lowest score of a quad. A third of it is enough on the caller's aspects.
+    """threshold: The lowest score of a quad; by default, one that suits the scheme. A third of it
+        is enough on the caller's aspects.
     aspect_threshold: The lowest confidence of a span that is kept though in no quad.
     max_distance: The most tokens between the starts of an aspect and its opinion.
-    polarity_rules: In Portuguese, let plain words and frames overrule the network's POS and NEG.
-    keep_tensor: Leave the encoder's vectors on the Doc, at 1.5 kB or more a token.
+    polarity_rules: No effect. The configs of pipelines stored by 0.1.0 have it.
+    keep_tensor: Leave the encoder's vectors on the Doc, at 1 kB or more a token.
     """
     return Linker(
         nlp.vocab,
@@ -251,7 +251,6 @@ def make_linker(
         threshold=threshold,
         aspect_threshold=aspect_threshold,
         max_distance=max_distance,
-        polarity_rules=polarity_rules and nlp.lang == "pt",
         keep_tensor=keep_tensor,
         scorer=scorer,
     )

@@ -3,6 +3,7 @@
 from asqp.scoring.quads import (
     TASKS,
     difference_interval,
+    headline,
     make_aspect_scorer,
     make_quad_scorer,
     prf,
@@ -12,6 +13,7 @@ from asqp.scoring.quads import (
 __all__ = [
     "TASKS",
     "difference_interval",
+    "headline",
     "make_aspect_scorer",
     "make_quad_scorer",
     "prf",

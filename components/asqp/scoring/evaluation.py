@@ -1,24 +1,33 @@
-"""Run a pipeline on gold reviews, score it, and sort its errors by kind."""
+"""Run a pipeline on gold reviews, and score it."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from asqp import annotations
-from asqp.schema import ASPECTS, Offsets, QuadRecord, Review
+from asqp.schema import ASPECTS, Review
 from asqp.scoring import quads as scoring
+from asqp.scoring.coverage import coverage_by_group, score_coverage
 
-ERROR_KINDS = ("missed", "spurious", "boundary", "wrong pair", "category", "polarity")
+
+def questions(nlp: Language, gold: Sequence[Review]) -> list[Doc]:
+    """Docs with their box, to be labelled in the gold's scheme if the pipeline has learnt it."""
+    known = {scheme for _, pipe in nlp.pipeline for scheme in getattr(pipe, "schemes", ())}
+    return [
+        annotations.prepare(nlp.make_doc(r.text), r.box, r.scheme if r.scheme in known else None)
+        for r in gold
+    ]
 
 
 def predict(nlp: Language, gold: Sequence[Review]) -> list[Review]:
-    return [annotations.to_review(doc) for doc in nlp.pipe(review.text for review in gold)]
+    return list(map(annotations.to_review, nlp.pipe(questions(nlp, gold))))
 
 
 def predict_given_aspects(nlp: Language, gold: Sequence[Review]) -> list[Review]:
     """Predictions for OTE and ACD, in which the gold aspects are part of the question."""
-    docs = [nlp.make_doc(review.text) for review in gold]
+    docs = questions(nlp, gold)
     for doc, review in zip(docs, gold, strict=True):
         doc.spans[ASPECTS] = [annotations.covering_span(doc, where) for where in review.aspects]
     answers = []
@@ -41,12 +50,13 @@ def score(
     answers: Sequence[Review],
     tasks: Sequence[str] = scoring.TASKS,
 ) -> dict[str, Any]:
-    """Scores by way of matching, then by subtask. `answers` are for OTE and ACD."""
+    """Scores by way of matching, then by subtask, and `coverage`. `answers` are for OTE and ACD."""
     sources = {"ate": predicted, "ote": answers, "acd": answers, "asqp": predicted}
-    return {
+    scores: dict[str, Any] = {
         match: {task: scoring.score_task(gold, sources[task], task, match) for task in tasks}
         for match in scoring.MATCHES
     }
+    return scores | ({"coverage": coverage_by_group(gold, predicted)} if "asqp" in tasks else {})
 
 
 def format_scores(scores: dict[str, Any]) -> str:
@@ -63,51 +73,13 @@ def format_scores(scores: dict[str, Any]) -> str:
     return "\n".join(lines)
 
 
-def precision_by_score(
+def coverage_by_score(
     gold: Sequence[Review], predicted: Sequence[Review], thresholds: Sequence[float]
-) -> list[dict[str, float]]:
-    """The precision and recall of the quads that score at least each threshold."""
-    rows = []
-    for threshold in thresholds:
-        kept = [Review("", r.text, [q for q in r.quads if q.score >= threshold]) for r in predicted]
-        quads = sum(len(review.quads) for review in kept)
-        rows.append({"threshold": threshold, "quads": quads, **scoring.prf(gold, kept, "asqp")})
-    return rows
-
-
-class Error(NamedTuple):
-    """A gold quad, a predicted quad, or one of each that nearly agree."""
-
-    review: Review
-    kind: str
-    gold: QuadRecord | None
-    predicted: QuadRecord | None
-
-
-def _overlap(a: Offsets, b: Offsets) -> bool:
-    return a[0] < b[1] and b[0] < a[1]
-
-
-def _kind(gold: QuadRecord, guess: QuadRecord) -> str | None:
-    if gold[:2] == guess[:2]:
-        if gold.category != guess.category:
-            return "category"
-        return "polarity" if gold.polarity != guess.polarity else "right"
-    touching = _overlap(gold.aspect, guess.aspect) + _overlap(gold.opinion, guess.opinion)
-    return (None, "wrong pair", "boundary")[touching]
-
-
-def errors(gold: Sequence[Review], predicted: Sequence[Review]) -> Iterator[Error]:
-    """Each wrong or missing quad once, matched with its nearest counterpart if it has one."""
-    for truth, guess in zip(gold, predicted, strict=True):
-        missed, spurious = list(truth.quads), list(guess.quads)
-        for kind in ("right", "category", "polarity", "boundary", "wrong pair"):
-            for quad in list(missed):
-                match = next((other for other in spurious if _kind(quad, other) == kind), None)
-                if match is not None:
-                    missed.remove(quad)
-                    spurious.remove(match)
-                    if kind != "right":
-                        yield Error(truth, kind, quad, match)
-        yield from (Error(truth, "missed", quad, None) for quad in missed)
-        yield from (Error(truth, "spurious", None, quad) for quad in spurious)
+) -> dict[str, Any]:
+    """The coverage of the quads that score at least each threshold."""
+    return {
+        f"score ≥ {least}": score_coverage(
+            gold, [Review("", r.text, [q for q in r.quads if q.score >= least]) for r in predicted]
+        )
+        for least in thresholds
+    }

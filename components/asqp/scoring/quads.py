@@ -9,7 +9,8 @@ from spacy.training import Example
 from spacy.util import registry
 
 from asqp.annotations import to_review
-from asqp.schema import Offsets, Review
+from asqp.schema import COMPLETE, Offsets, Review, is_present
+from asqp.scoring.coverage import KINDS, score_coverage
 
 TASKS = ("ate", "ote", "acd", "asqp")
 MATCHES = ("offsets", "strings")
@@ -25,12 +26,13 @@ def items(review: Review, task: str, match: str = "offsets") -> set[Item]:
 
     if task == "ate":
         return {(key(where),) for where in review.aspects}
+    explicit = [quad for quad in review.quads if is_present(quad.aspect)]
     if task == "acd":
-        labelled = [*review.aspects.items(), *((q.aspect, q.category) for q in review.quads)]
+        labelled = [*review.aspects.items(), *((q.aspect, q.category) for q in explicit)]
         return {(key(where), category) for where, category in labelled}
     if task == "ote":
-        return {(key(q.aspect), key(q.opinion)) for q in review.quads}
-    return {(key(q.aspect), key(q.opinion), q.category, q.polarity) for q in review.quads}
+        return {(key(q.aspect), key(q.opinion)) for q in explicit if is_present(q.opinion)}
+    return {(key(q.aspect), key(q.opinion), q.category, q.polarity, q.topic) for q in review.quads}
 
 
 def item_pairs(
@@ -81,7 +83,9 @@ def _per_label(pairs: list[tuple[set[Item], set[Item]]], position: int) -> dict[
     def only(found: set[Item], label: Hashable) -> set[Item]:
         return {item for item in found if item[position] == label}
 
-    labels = sorted({str(item[position]) for gold, found in pairs for item in gold | found})
+    labels = sorted(
+        {str(item[position]) for gold, found in pairs for item in gold | found} - {"None"}
+    )
     return {x: _prf(_counts((only(g, x), only(p, x)) for g, p in pairs)) for x in labels}
 
 
@@ -102,22 +106,39 @@ def score_task(
     if task == "asqp":
         scores["per_category"] = _per_label(pairs, 2)
         scores["per_polarity"] = _per_label(pairs, 3)
+        scores["per_topic"] = _per_label(pairs, 4)
     return scores
 
 
-def _score_examples(task: str, examples: Iterable[Example], **_: Any) -> dict[str, float]:
+def headline(gold: Sequence[Review], predicted: Sequence[Review]) -> dict[str, float]:
+    """Exact scores, on the shared task's reviews if there are any, and coverage on the others."""
+    pairs = list(zip(gold, predicted, strict=True))
+    complete = [pair for pair in pairs if pair[0].scheme == COMPLETE]
+    exact = [pair for pair in pairs if pair[0].scheme != COMPLETE] or complete
+    scores = {}
+    for task in ("ate", "asqp"):
+        found = prf([truth for truth, _ in exact], [guess for _, guess in exact], task)
+        scores |= {f"{task}_{key}": found[key] for key in "prf"}
+    if complete:
+        covered = score_coverage(*zip(*complete, strict=True))
+        scores |= {f"{kind}_f": covered[kind]["f"] for kind in KINDS}
+        scores |= {} if covered["topic_f"] is None else {"topic_f": covered["topic_f"]}
+    return scores
+
+
+def _score_examples(aspects: bool, examples: Iterable[Example], **_: Any) -> dict[str, float]:
     examples = list(examples)
-    gold = [to_review(example.reference) for example in examples]
-    predicted = [to_review(example.predicted) for example in examples]
-    scores = prf(gold, predicted, task)
-    return {f"{task}_{key}": scores[key] for key in "prf"}
+    scores = headline(
+        [to_review(x.reference) for x in examples], [to_review(x.predicted) for x in examples]
+    )
+    return {key: value for key, value in scores.items() if key.startswith("ate") == aspects}
 
 
 @registry.scorers("asqp.aspect_scorer.v1")
 def make_aspect_scorer() -> Callable:
-    return partial(_score_examples, "ate")
+    return partial(_score_examples, True)
 
 
 @registry.scorers("asqp.quad_scorer.v1")
 def make_quad_scorer() -> Callable:
-    return partial(_score_examples, "asqp")
+    return partial(_score_examples, False)

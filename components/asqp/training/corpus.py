@@ -1,9 +1,9 @@
-"""From published corpora to `.spacy` files, and from those to training batches."""
+"""From annotated JSON to `.spacy` files, and from those to training batches."""
 
-import hashlib
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from dataclasses import replace
+from itertools import accumulate, islice
 from pathlib import Path
 
 import spacy
@@ -14,32 +14,26 @@ from spacy.util import filter_spans, registry
 
 from asqp import annotations
 from asqp.corpora.published import read_json_corpus, unify_labels
+from asqp.corpora.splits import SPLITS, split_of
 from asqp.errors import InputError
-from asqp.schema import ASPECTS, NO_CATEGORY, Review
+from asqp.pipeline.cleaner import parse_chunks
+from asqp.schema import (
+    ASPECTS,
+    CHUNKS,
+    COMPLETE,
+    NO_CATEGORY,
+    Offsets,
+    Review,
+    is_present,
+    pair_offsets,
+)
 from asqp.tokenizer import review_tokenizer
-from asqp.training.clauses import mix_clauses
-
-SPLITS = ("train", "dev", "test")
-
-
-def bucket(key: str, buckets: int) -> int:
-    return int(hashlib.sha256(key.encode()).hexdigest(), 16) % buckets
-
-
-def split_of(key: str) -> str:
-    """A fifth of the keys are test, a tenth dev, and the rest train."""
-    return ("test", "test", "dev", *["train"] * 7)[bucket(key, 10)]
 
 
 def blank(lang: str) -> Language:
     nlp = spacy.blank(lang)
     nlp.tokenizer = review_tokenizer(nlp)
     return nlp
-
-
-def write_docs(docs: Iterable[Doc], path: Path) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    DocBin(attrs=["ORTH", "ENT_IOB", "ENT_TYPE"], docs=docs).to_disk(path)
 
 
 def read_docs(nlp: Language, paths: Iterable[Path | str]) -> Iterator[Doc]:
@@ -53,61 +47,106 @@ def _reference(nlp: Language, review: Review) -> Doc:
     return doc
 
 
-def write_reviews(reviews: Iterable[Review], path: Path, lang: str) -> None:
+def write_reviews(
+    reviews: Sequence[Review], path: Path, lang: str, parser: Language | None = None
+) -> None:
+    """A `parser` gives noun chunks to the reviews that are in its language, by their groups."""
     nlp = blank(lang)
-    write_docs((_reference(nlp, review) for review in reviews), path)
+    docs = [_reference(nlp, review) for review in reviews]
+    if parser:
+        own = [d for d, r in zip(docs, reviews, strict=True) if parser.lang in (r.groups or [lang])]
+        for doc, chunks in zip(own, parse_chunks(parser, own), strict=True):
+            doc.spans[CHUNKS] = [doc[start:end] for start, end in chunks]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    DocBin(attrs=["ORTH", "ENT_IOB", "ENT_TYPE"], docs=docs).to_disk(path)
 
 
-def read_reviews(*paths: Path) -> list[Review]:
+def read_reviews(*paths: Path | str) -> list[Review]:
     return [annotations.to_review(doc) for doc in read_docs(spacy.blank("xx"), paths)]
 
 
-def convert(source: Path, output: Path, lang: str = "pt") -> None:
+def convert(
+    source: Path, output: Path, lang: str = "pt", chunks_from: str = "", split: bool = True
+) -> None:
     """Write train.spacy, dev.spacy and test.spacy into OUTPUT.
 
     SOURCE is one JSON file, which is split by review id, or a folder with train.json, dev.json
-    and test.json.
+    and test.json. With --no-split, all of the file is train.spacy. --chunks-from names a pipeline
+    with a parser, whose noun chunks the extractor is to learn.
     """
     if source.is_dir():
         splits = [read_json_corpus(source / f"{name}.json") for name in SPLITS]
     else:
         reviews = read_json_corpus(source)
-        splits = [[r for r in reviews if split_of(r.id) == name] for name in SPLITS]
-    for name, reviews in zip(SPLITS, unify_labels(*splits), strict=True):
+        splits = (
+            [[r for r in reviews if split_of(r.id) == x] for x in SPLITS] if split else [reviews]
+        )
+    if any(review.scheme == COMPLETE for reviews in splits for review in reviews):
+        splits = [[replace(review, scheme=COMPLETE) for review in reviews] for reviews in splits]
+    parser = spacy.load(chunks_from, exclude=["ner", "lemmatizer"]) if chunks_from else None
+    for name, reviews in zip(SPLITS, unify_labels(*splits), strict=False):
         if not reviews:
             raise InputError(f"{source} has no reviews for the {name} split.")
-        write_reviews(reviews, output / f"{name}.spacy", lang)
+        write_reviews(reviews, output / f"{name}.spacy", lang, parser)
         quads = sum(len(review.quads) for review in reviews)
-        lone = sum(len(r.opinions - {quad.opinion for quad in r.quads}) for r in reviews)
-        print(f"{name}: {len(reviews)} reviews, {quads} quads, {lone} opinions with no aspect")
+        print(f"{name}: {len(reviews)} reviews, {quads} quads, in the {reviews[0].scheme} scheme")
 
 
 def to_example(reference: Doc) -> Example:
     words, spaces = [t.text for t in reference], [bool(t.whitespace_) for t in reference]
-    return Example(Doc(reference.vocab, words=words, spaces=spaces), reference)
+    doc = Doc(reference.vocab, words=words, spaces=spaces)
+    annotations.prepare(doc, annotations.get_box(reference), annotations.get_scheme(reference))
+    return Example(doc, reference)
+
+
+def rewrite(doc: Doc, words: list[str]) -> Doc:
+    """`doc` with each token respelt, or dropped where its word is empty. Its quads follow."""
+    kept = [i for i, word in enumerate(words) if word]
+    spaces = [bool(doc[i].whitespace_) or words[i + 1 : i + 2] == [""] for i in kept]
+    copy = Doc(doc.vocab, words=[words[i] for i in kept], spaces=spaces)
+    before = [0, *accumulate(map(bool, words))]
+
+    def move(where: Offsets) -> Offsets:
+        span = annotations.covering_span(doc, where)
+        return annotations.offsets(copy[before[span.start] : before[span.end]])
+
+    review, quads = annotations.to_review(doc), []
+    for quad in review.quads:
+        spans = (move(x) if is_present(x) else None for x in (quad.aspect, quad.opinion))
+        aspect, opinion = pair_offsets(*spans)
+        quads.append(quad._replace(aspect=aspect, opinion=opinion))
+    aspects = {move(where): category for where, category in review.aspects.items()}
+    opinions = set(map(move, review.opinions))
+    moved = replace(review, text=copy.text, quads=quads, aspects=aspects, opinions=opinions)
+    return annotations.annotate(copy, moved)
+
+
+def _augmented(augmenter: Callable, nlp: Language, example: Example) -> Iterator[Example]:
+    """spaCy's own augmenters make a new reference, which has lost the quads."""
+    for new in augmenter(nlp, example):
+        if annotations.has_quads(new.reference):
+            yield new
+        elif len(new.reference) == len(example.reference):
+            yield to_example(rewrite(example.reference, [token.text for token in new.reference]))
+        else:
+            raise InputError("The augmenter adds or drops tokens, and does not carry the quads.")
 
 
 @registry.readers("asqp.Corpus.v1")
 def make_corpus(
-    paths: str | None,
-    augmenter: Callable | None = None,
-    mixed: float = 0.0,
-    opposites: Sequence[str] = (),
+    paths: str | None, augmenter: Callable | None = None
 ) -> Callable[[Language], Iterator[Example]]:
-    """Read `.spacy` files, given with commas between them. A file named twice counts twice.
-
-    mixed: Texts of recombined clauses to add, as a share of the reviews.
-    opposites: Two polarities that a negation turns into each other, in some of those clauses.
-    """
+    """Read `.spacy` files, given with commas between them. A file named twice counts twice."""
+    examples: list[Example] = []  # Each component reads them all several times as it starts.
 
     def read(nlp: Language) -> Iterator[Example]:
         if not paths:
             raise InputError("Name the corpus with --paths.train and --paths.dev.")
-        docs = list(read_docs(nlp, paths.split(",")))
-        if mixed:
-            docs += list(mix_clauses(docs, int(mixed * len(docs)), opposites))
-        for doc in docs:
-            yield to_example(augmenter(doc) if augmenter else doc)
+        if not examples or examples[0].reference.vocab is not nlp.vocab:
+            examples[:] = map(to_example, read_docs(nlp, filter(None, paths.split(","))))
+            if augmenter:
+                examples[:] = [new for old in examples for new in _augmented(augmenter, nlp, old)]
+        return iter(examples)
 
     return read
 

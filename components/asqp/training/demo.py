@@ -11,7 +11,8 @@ import pandas as pd
 import torch
 from transformers import BertConfig, BertModel
 
-from asqp.training.corpus import blank, split_of
+from asqp.corpora.splits import split_of
+from asqp.training.corpus import blank
 
 SAMPLE = Path("corpus/sample")
 _PROJECT = [

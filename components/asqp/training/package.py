@@ -34,7 +34,7 @@ def assemble(
     nlp.meta.update(
         name=name,
         version=f"{asqp.__version__}+{label}" if label else asqp.__version__,
-        description="Aspects, opinions, categories, polarities and ratings of tourism reviews.",
+        description="Aspects, opinions, topics, polarities and ratings of tourism reviews.",
         license="MIT",
         variant=label or "compact",
         encoder=encoder or nlp.meta["encoder"],
@@ -67,9 +67,9 @@ def wheel(model: Path, output: Path) -> None:
     print(*output.glob("*.whl"), sep="\n")
 
 
-def install(model: Path, scores: Path, label_scores: Path, teacher: str) -> None:
-    """Make MODEL the one that `pip install .` installs, and write its card."""
+def install(model: Path, metrics: Path, teacher: str) -> None:
+    """Make MODEL the one that `pip install .` installs, with a card from the folder METRICS."""
     _fill(TEMPLATE, model)
-    meta = spacy.util.get_model_meta(model)
-    card = model_card(meta, teacher, srsly.read_json(scores), srsly.read_json(label_scores))
+    scores = {path.stem: srsly.read_json(path) for path in metrics.glob("*.json")}
+    card = model_card(spacy.util.get_model_meta(model), teacher, scores)
     (TEMPLATE / "MODEL_CARD.md").write_text(card, encoding="utf-8")

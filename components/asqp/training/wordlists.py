@@ -5,19 +5,19 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
+import wordfreq
+
 from asqp.language import lexicon
 
 _DOMINANT = 0.9  # The share of an unaccented form's readings that makes one of them safe.
 
 
 def build_word_lists(dictionaries: list[Path]) -> None:
-    """Rebuild the package's word lists. Needs `pip install wordfreq`.
+    """Rebuild the package's word lists.
 
     DICTIONARIES have one correct word a line: /usr/share/dict/brazilian and
     /usr/share/dict/portuguese, from Debian's wbrazilian and wportuguese.
     """
-    import wordfreq
-
     frequency = wordfreq.get_frequency_dict("pt")
     restore = set(lexicon.rules()["restore"].split())
     correct = {w for path in dictionaries for w in path.read_text("utf-8").lower().split()}

@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 from sklearn.svm import LinearSVC
 
-from asqp.models.linear import Block, Head, Target
+from asqp.models.linear import Block, Decision, Target
 from asqp.models.ngrams import Features, stop_words, term_keys
 from asqp.training.classifier.dataset import Dataset, Fold
 
@@ -24,8 +24,8 @@ _PRIOR_POWERS = (0.0, 0.3, 0.6)
 
 
 def vectorizer(features: Features, lang: str) -> TfidfVectorizer:
-    """scikit-learn's own vectorizer for a block, less its `title` and `weight`."""
-    settings = {k: v for k, v in asdict(features).items() if k not in ("title", "weight")}
+    """scikit-learn's own vectorizer for a block, less what it reads and its `weight`."""
+    settings = {k: v for k, v in asdict(features).items() if k not in ("title", "weight", "quads")}
     stop = sorted(stop_words(lang)) if features.stop_words and features.analyzer == "word" else None
     return TfidfVectorizer(**{**settings, "stop_words": stop})
 
@@ -63,15 +63,17 @@ def two_sided(scores: np.ndarray) -> np.ndarray:
     return np.hstack([0 * scores, scores]) if scores.shape[1] == 1 else scores
 
 
-def fit_head(margins: np.ndarray, y: np.ndarray, intercepts: np.ndarray, method: str) -> Head:
+def fit_head(margins: np.ndarray, y: np.ndarray, intercepts: np.ndarray, method: str) -> Decision:
     """Calibrate held-out margins, and choose how far decisions favour the rare classes."""
     model = LogisticRegression(C=10, max_iter=1000).fit(margins, y)
     calibration = two_sided(np.vstack([model.coef_.T, model.intercept_]))
     if method == "svm":
-        return Head(intercepts, calibration, two_sided(np.eye(len(calibration))[:, :-1]))
+        return Decision(intercepts, calibration, two_sided(np.eye(len(calibration))[:, :-1]))
     prior = np.zeros_like(calibration)
     prior[-1] = np.log(np.bincount(y) / len(y))
-    heads = [Head(intercepts, calibration, calibration - power * prior) for power in _PRIOR_POWERS]
+    heads = [
+        Decision(intercepts, calibration, calibration - power * prior) for power in _PRIOR_POWERS
+    ]
     return max(heads, key=lambda head: f1_score(y, head(margins - intercepts)[0], average="macro"))
 
 
@@ -82,7 +84,7 @@ def fit_model(
     method: str,
     ordered: bool,
     jobs: int,
-) -> tuple[np.ndarray, Head]:
+) -> tuple[np.ndarray, Decision]:
     """The SVMs' coefficients on all rows, and a head fitted to their margins on held-out rows."""
     *parts, (coefficients, intercepts) = Parallel(jobs)(
         delayed(fit_svms)(X[rows], y[rows], method, ordered)
@@ -95,7 +97,7 @@ def fit_model(
 
 
 def _fit_block(
-    features: Features, texts: list[str], lang: str
+    features: Features, texts: Sequence[str], lang: str
 ) -> tuple[sparse.csr_matrix, np.ndarray, np.ndarray]:
     model = vectorizer(features, lang)
     with warnings.catch_warnings():
@@ -106,12 +108,21 @@ def _fit_block(
 
 
 def fit_target(
-    data: Dataset, target: str, features: Sequence[Features], method: str, lang: str, jobs: int = -1
+    data: Dataset,
+    target: str,
+    features: Sequence[Features],
+    method: str,
+    lang: str,
+    jobs: int = -1,
+    findings: Sequence[str] = (),
 ) -> Target:
     """Train on all of `data`. A target whose labels are whole numbers is taken as ordered."""
     folds = data.folds(target)
     classes, y = np.unique(data.labels[target], return_inverse=True)
-    parts = Parallel(jobs)(delayed(_fit_block)(block, data.texts, lang) for block in features)
+    parts = Parallel(jobs)(
+        delayed(_fit_block)(block, findings if block.quads else data.texts, lang)
+        for block in features
+    )
     X = sparse.csr_matrix(sparse.hstack([matrix for matrix, _, _ in parts]))
     coefficients, head = fit_model(X, y, folds, method, classes.dtype.kind == "i", jobs)
     blocks, start = [], 0

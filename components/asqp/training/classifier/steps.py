@@ -1,7 +1,7 @@
 """The classifier's project steps: search, train from settings, and score."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,7 +13,7 @@ from spacy.language import Language
 
 from asqp.errors import InputError
 from asqp.models.ngrams import Features
-from asqp.pipeline.classifier import label_texts
+from asqp.pipeline.classifier import UNREAD, findings, label_texts
 from asqp.scoring.labels import restmex_score, score_labels
 from asqp.training.classifier import search as searching
 from asqp.training.classifier.dataset import Dataset, read_dataset
@@ -23,20 +23,32 @@ from asqp.training.classifier.trials import SMALLEST_CLASS, Trials
 from asqp.training.corpus import blank
 from asqp.training.measure import write_metrics
 
+_WITHHELD = 8  # One text in this many.
+
 Targets = Annotated[list[str], typer.Option("--target", help="NAME or NAME=COLUMN.")]
 
 
-def build_pipeline(data: Dataset, settings: dict[str, Any], lang: str, jobs: int = -1) -> Language:
+def _findings(reader: str, texts: list[str]) -> list[str]:
+    """The quads of the pipeline `reader`. Some are withheld, as when the linker is switched off."""
+    docs = spacy.load(reader, exclude=["classifier"]).pipe(texts)
+    return [findings([doc]) if i % _WITHHELD else UNREAD for i, doc in enumerate(docs)]
+
+
+def build_pipeline(
+    data: Dataset, settings: dict[str, Any], lang: str, jobs: int = -1, reader: str = "pt_asqp_ate"
+) -> Language:
     """A pipeline whose classifier is fitted on `data`, with `settings` as a search writes them."""
     nlp = blank(lang)
     classifier: Any = nlp.add_pipe("asqp_classifier", "classifier")
+    found: list[str] = []
     for name in data.labels:
         if name not in settings:
             raise InputError(f"There are no settings for the target {name!r}: run the search.")
         features = [Features(**block) for block in settings[name]["features"]]
-        classifier.targets[name] = fit_target(
-            data, name, features, settings[name]["method"], lang, jobs
-        )
+        if any(block.quads for block in features):
+            found = found or _findings(reader, data.texts)
+        target = fit_target(data, name, features, settings[name]["method"], lang, jobs, found)
+        classifier.targets[name] = replace(target, least=settings[name].get("least", 0.0))
     return nlp
 
 
@@ -82,11 +94,15 @@ def train(
     lang: str = "pt",
     title_column: str = "",
     group_column: str = "",
+    reader: str = "pt_asqp_ate",
 ) -> None:
-    """Train a classifier on TABLE with the SETTINGS of a search, and save it to OUTPUT."""
+    """Train a classifier on TABLE with the SETTINGS of a search, and save it to OUTPUT.
+
+    The pipeline --reader finds the quads, for features that are made of them.
+    """
     data = read_dataset(table, targets, None, title_column, group_column)
     output.parent.mkdir(parents=True, exist_ok=True)
-    build_pipeline(data, json.loads(settings.read_bytes()), lang).to_disk(output)
+    build_pipeline(data, json.loads(settings.read_bytes()), lang, reader=reader).to_disk(output)
 
 
 def score_dataset(nlp: Language, data: Dataset) -> dict[str, Any]:

@@ -51,8 +51,23 @@ def test_opener_keeps_opinions_without_a_target(tmp_path):
     sentence = {"sent_id": "s", "text": "Cama dura. Fatal", "opinions": opinions}
     (tmp_path / "c.json").write_text(json.dumps([sentence]))
     (review,) = read_json_corpus(tmp_path / "c.json")
-    assert review.quads == [QuadRecord((0, 4), (5, 9), "aspect", "Negative")]
-    assert review.opinions == {(5, 9), (11, 16)}
+    assert review.scheme == "complete"
+    assert review.quads == [
+        QuadRecord((0, 4), (5, 9), "aspect", "Negative"),
+        QuadRecord((11, 11), (11, 16), "aspect", "Negative"),
+    ]
+
+
+def test_topics_boxes_and_absent_spans(tmp_path):
+    bare = {"aspect": {"location": [0, 6]}, "sentiment": None, "topic": "room", "polarity": "NEG"}
+    records = {
+        "a": {"text": "Quarto", "box": "disliked", "annotations": [bare]},
+        "b": {"text": "Nada", "annotations": []},
+    }
+    (tmp_path / "c.json").write_text(json.dumps(records))
+    first, second = read_json_corpus(tmp_path / "c.json")
+    assert first.quads == [QuadRecord((0, 6), (0, 0), "structure", "NEG", 1, "room")]
+    assert (first.box, first.scheme, second.scheme) == ("disliked", "complete", "complete")
 
 
 def test_the_tasks_csv_layouts(tmp_path):

@@ -5,8 +5,8 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
+from asqp.corpora.fetching import fetch
 from asqp.errors import InputError
-from asqp.training.assets import fetch
 
 
 @pytest.fixture

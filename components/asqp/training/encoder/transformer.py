@@ -6,27 +6,45 @@ import platform
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from spacy.tokens import Doc
-from spacy.util import registry
+from spacy.util import minibatch, registry
 from spacy_transformers.data_classes import HFObjects
 from spacy_transformers.layers.hf_shim import HFShim
 from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
 from thinc.api import Model, Optimizer, torch2xp, xp2torch
-from torch.nn.utils.rnn import pad_sequence
 from transformers.utils import logging as hf_logging
 
 from asqp.errors import InputError
 from asqp.models.tagger import split_by_doc
-from asqp.models.wordpieces import Splitter
+from asqp.models.wordpieces import Splitter, Windows
 
-_WINDOWS_AT_ONCE = 16  # Bounds the memory of prediction.
+_TEXTS_AT_ONCE, _PIECES_AT_ONCE = 16, 32_768  # These bound the memory of prediction.
 
 hf_logging.set_verbosity_error()  # Not the list of unused heads, at each load.
 hf_logging.disable_progress_bar()
+
+
+class Packed(NamedTuple):
+    """The windows of several texts as one array, and each token's place in it, row after row."""
+
+    ids: np.ndarray
+    lengths: np.ndarray
+    rows: np.ndarray
+
+
+def pack(texts: list[Windows]) -> Packed:
+    windows = [ids for text in texts for ids in text.ids]
+    lengths = np.array(list(map(len, windows)))
+    inside = np.arange(lengths.max()) < lengths[:, None]
+    ids = np.zeros(inside.shape, np.int64)
+    ids[inside] = np.concatenate(windows)
+    firsts = np.cumsum([0, *(len(text.ids) * len(text.ids[0]) for text in texts)])
+    rows = np.concatenate([text.rows + first for text, first in zip(texts, firsts, strict=False)])
+    return Packed(ids, lengths, np.flatnonzero(inside)[rows])
 
 
 def has_bfloat16(device: torch.device) -> bool:
@@ -70,7 +88,7 @@ class TransformerShim(HFShim):
                 f"The encoder '{name}' could not be loaded. Set the project variable 'encoder' to "
                 f"a Hugging Face name or a folder. Cause: {str(error).splitlines()[0]}"
             ) from error
-        self._model = self.transformer
+        self._model = self.transformer.float()  # A checkpoint may be stored in half precision.
 
     @cached_property
     def splitter(self) -> Splitter:
@@ -90,27 +108,35 @@ class TransformerShim(HFShim):
         if self.device.type == "cpu":
             self.transformer.set_attn_implementation("eager")  # Its backward pass is faster.
         self.transformer.get_input_embeddings().requires_grad_(self.settings["train_embeddings"])
+        if frozen := self.settings["frozen_layers"]:
+            self.transformer.embeddings.requires_grad_(False)
+            self.transformer.encoder.layer[:frozen].requires_grad_(False)
         weights = [p for p in self.transformer.parameters() if p.requires_grad]
         return torch.optim.AdamW(weights, weight_decay=0.01, fused=True)
 
     def trained_weights(self) -> list[torch.Tensor]:
         return [weight.data for weight in self.adamw.param_groups[0]["params"]]
 
-    def run(self, windows: list[np.ndarray], is_train: bool) -> list[torch.Tensor]:
-        """The last layer's vectors for each window, without padding."""
-        lengths = torch.tensor([len(ids) for ids in windows])
-        padding = self.transformer.config.pad_token_id or 0
-        ids = pad_sequence([torch.from_numpy(w) for w in windows], True, padding)
-        mask = torch.arange(ids.shape[1]) < lengths[:, None]
+    def run(self, packed: Packed, is_train: bool) -> torch.Tensor:
+        """The last layer's vector for each token of the texts."""
+        if is_train:
+            self.adamw  # noqa: B018  (The first use freezes what is not trained.)
+        ids, lengths, rows = (torch.from_numpy(array).to(self.device) for array in packed)
+        mask = torch.arange(ids.shape[1], device=self.device) < lengths[:, None]
+        ids = ids.where(mask, self.transformer.config.pad_token_id or 0)
         fast = is_train and self.settings["bfloat16"] and has_bfloat16(self.device)
-        self.transformer.train(is_train)
+        size = len(ids) if is_train else max(_PIECES_AT_ONCE // ids.shape[1], 1)
+        if self.transformer.training != is_train:
+            self.transformer.train(is_train)
         with (
             torch.set_grad_enabled(is_train),
             torch.autocast(self.device.type, torch.bfloat16, enabled=fast),
         ):
-            output = self.transformer(ids.to(self.device), attention_mask=mask.to(self.device))
-        rows = output.last_hidden_state.float().unbind()
-        return [row[: len(ids)] for row, ids in zip(rows, windows, strict=True)]
+            outputs = [
+                self.transformer(part, attention_mask=seen).last_hidden_state.flatten(0, 1)
+                for part, seen in zip(ids.split(size), mask.split(size), strict=True)
+            ]
+        return (torch.cat(outputs) if outputs[1:] else outputs[0]).index_select(0, rows).float()
 
     def finish_update(self, optimizer: Optimizer) -> None:
         (group,) = self.adamw.param_groups
@@ -128,6 +154,7 @@ def build_transformer_encoder(
     dropout: float = 0.1,
     train_embeddings: bool = False,
     bfloat16: bool = True,
+    frozen_layers: int = 0,
 ) -> Model:
     """Docs to the vector of each token's first wordpiece.
 
@@ -135,6 +162,7 @@ def build_transformer_encoder(
     window: The most wordpieces read at once. Longer texts are read in overlapping windows.
     rate_factor: The encoder's learning rate as a fraction of the optimizer's.
     bfloat16: Train in bfloat16 where the hardware has it. Prediction is always float32.
+    frozen_layers: The lowest layers, which stay as they are. That makes a step cheaper.
     """
     shim = TransformerShim(
         name=name,
@@ -143,6 +171,7 @@ def build_transformer_encoder(
         dropout=dropout,
         train_embeddings=train_embeddings,
         bfloat16=bfloat16,
+        frozen_layers=frozen_layers,
     )
     return Model("asqp_transformer", _forward, init=_init, shims=[shim], dims={"nO": None})
 
@@ -156,21 +185,15 @@ def _init(model: Model, X: Any = None, Y: Any = None) -> None:
 
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[Any, Callable]:
     shim: Any = model.shims[0]
-    split = [shim.splitter(doc) for doc in docs]
-    windows = [ids for doc in split for ids in doc.ids]
-    if is_train:
-        shim.adamw  # noqa: B018  (The first use freezes what is not trained.)
-        outputs = shim.run(windows, True)
-    else:
-        order = sorted(range(len(windows)), key=lambda i: len(windows[i]))
-        outputs = [None] * len(windows)
-        for first in range(0, len(order), _WINDOWS_AT_ONCE):
-            group = order[first : first + _WINDOWS_AT_ONCE]
-            for i, output in zip(group, shim.run([windows[i] for i in group], False), strict=True):
-                outputs[i] = output
-    firsts = np.cumsum([0, *(sum(map(len, doc.ids)) for doc in split)])
-    rows = np.concatenate([doc.rows + first for doc, first in zip(split, firsts, strict=False)])
-    vectors = torch.cat(outputs)[torch.from_numpy(rows)]
+    split = list(map(shim.splitter, docs))
+    if not is_train:  # Texts of like length go together, for less padding.
+        order = sorted(range(len(docs)), key=lambda i: len(split[i].ids[0]))
+        found: dict[int, Any] = {}
+        for group in minibatch(order, _TEXTS_AT_ONCE):
+            rows = torch2xp(shim.run(pack([split[i] for i in group]), False), ops=model.ops)
+            found.update(zip(group, split_by_doc(rows, [docs[i] for i in group]), strict=True))
+        return [found[i] for i in range(len(docs))], lambda _: docs
+    vectors = shim.run(pack(split), True)
 
     def backprop(d_vectors: list[Any]) -> list[Doc]:
         vectors.backward(xp2torch(model.ops.xp.concatenate(d_vectors), device=vectors.device))

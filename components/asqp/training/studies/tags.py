@@ -8,7 +8,7 @@ from spacy.training import Example
 from spacy.util import registry
 
 from asqp import annotations
-from asqp.models.tagger import TAGS, encode_tags
+from asqp.models.bio import TAGS, encode_tags
 from asqp.schema import ASPECTS
 from asqp.scoring import make_aspect_scorer
 from asqp.scoring.labels import score_labels

@@ -9,11 +9,12 @@ from typing import Any
 import spacy
 
 from asqp import scoring
+from asqp.corpora.splits import bucket
 from asqp.schema import Review
 from asqp.scoring import evaluation
-from asqp.training.corpus import bucket, read_reviews
-from asqp.training.folds import train_folds
+from asqp.training.corpus import read_reviews
 from asqp.training.measure import write_metrics
+from asqp.training.studies.folds import train_folds
 
 _TASKS = ("ate", "asqp")
 
@@ -47,9 +48,12 @@ def ablate(
         settings = inherited | variant.get("train", {})
         overrides = [f"--{key}={json.dumps(value)}" for key, value in settings.items()]
         # Variants that differ only in how they are loaded share their models.
-        models = output / f"{bucket(repr([str(config), overrides]), 16**8):08x}"
+        more = variant.get("more", [])
+        models = output / f"{bucket(repr([str(config), overrides, more]), 16**8):08x}"
         gold, found, on_test = [], [], []
-        for folder, validation in train_folds(config, reviews, models, overrides, folds, lang):
+        for folder, validation in train_folds(
+            config, reviews, models, overrides, folds, lang, more
+        ):
             nlp = spacy.load(folder / "model-last", **variant.get("load", {}))
             gold += validation
             found += evaluation.predict(nlp, validation)

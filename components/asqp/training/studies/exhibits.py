@@ -13,7 +13,7 @@ from spacy.training import Example
 from asqp import annotations
 from asqp.report.workbook import write_table
 from asqp.schema import Review
-from asqp.training.tags import aspect_tags
+from asqp.training.studies.tags import aspect_tags
 
 
 def plot_confusion(tags: dict[str, Any], path: Path) -> None:

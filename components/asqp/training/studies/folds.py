@@ -3,7 +3,7 @@
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,11 +14,13 @@ from spacy.training import Example
 from weasel.util import get_checksum
 
 from asqp import annotations, scoring
+from asqp.corpora.splits import bucket
 from asqp.schema import Review
-from asqp.training import exhibits
-from asqp.training.corpus import bucket, read_reviews, write_reviews
+from asqp.scoring import evaluation
+from asqp.training.corpus import read_reviews, write_reviews
 from asqp.training.measure import write_metrics
-from asqp.training.tags import score_tags
+from asqp.training.studies import exhibits
+from asqp.training.studies.tags import score_tags
 
 
 def split_folds(reviews: list[Review], folds: int) -> list[tuple[list[Review], list[Review]]]:
@@ -38,10 +40,26 @@ def _checksums(overrides: list[str]) -> list[str]:
 
 
 def train_folds(
-    config: Path, reviews: list[Review], output: Path, overrides: list[str], folds: int, lang: str
+    config: Path,
+    reviews: list[Review],
+    output: Path,
+    overrides: list[str],
+    folds: int,
+    lang: str,
+    more: Sequence[str] = (),
 ) -> Iterator[tuple[Path, list[Review]]]:
-    """Each fold's `spacy train` output and validation reviews. A finished fold is not run again."""
-    settings = [config.read_bytes(), overrides, *_checksums(overrides), folds, lang]
+    """Each fold's `spacy train` output and validation reviews. A finished fold is not run again.
+
+    Every fold also trains on the .spacy files in `more`.
+    """
+    settings = [
+        config.read_bytes(),
+        overrides,
+        *_checksums(overrides),
+        *map(get_checksum, more),
+        folds,
+        lang,
+    ]
     identity = repr([settings, [(review.text, review.quads) for review in reviews]])
     for number, (training, validation) in enumerate(split_folds(reviews, folds), 1):
         folder = output / f"fold{number}"
@@ -51,7 +69,8 @@ def train_folds(
             command = [sys.executable, "-m", "spacy", "train", str(config), "--output", str(folder)]
             for name, part in [("train", training), ("dev", validation)]:
                 write_reviews(part, folder / f"{name}.spacy", lang)
-                command += [f"--paths.{name}", str(folder / f"{name}.spacy")]
+                paths = [str(folder / f"{name}.spacy"), *(more if name == "train" else ())]
+                command += [f"--paths.{name}", ",".join(paths)]
             if subprocess.run([*command, "--nlp.lang", lang, *overrides]).returncode:
                 sys.exit(1)
             done.touch()
@@ -59,7 +78,7 @@ def train_folds(
 
 
 def _apply(nlp: Language, gold: list[Review]) -> tuple[list[Example], dict[str, Any]]:
-    docs = list(nlp.pipe(review.text for review in gold))
+    docs = list(nlp.pipe(evaluation.questions(nlp, gold)))
     references = [annotations.annotate(nlp.make_doc(review.text), review) for review in gold]
     examples = [Example(doc, reference) for doc, reference in zip(docs, references, strict=True)]
     found = list(map(annotations.to_review, docs))

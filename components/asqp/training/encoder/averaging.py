@@ -16,7 +16,7 @@ def _weights(nlp: Language) -> Iterator[Any]:
     for _, pipe in nlp.pipeline:
         if isinstance(pipe, TrainablePipe):
             for node in pipe.model.walk():
-                yield from map(node.get_param, node.param_names)
+                yield from map(node.get_param, filter(node.has_param, node.param_names))
                 for shim in node.shims:
                     yield from shim.trained_weights()
 

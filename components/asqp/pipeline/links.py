@@ -1,0 +1,128 @@
+"""From the scores of a Doc's pairs to its quads, spans and entities."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from spacy.tokens import Doc, Span
+from spacy.util import filter_spans
+
+from asqp import annotations
+from asqp.schema import ASPECTS, OPINIONS, QuadRecord, pair_offsets
+
+
+class Pair(NamedTuple):
+    """An aspect and an opinion by their numbers, or None for an absent one."""
+
+    aspect: int | None
+    opinion: int | None
+    link: float
+    category: str
+    polarity: str
+    topic: str | None
+    #: The probability of its polarity and topic, if it is a link.
+    certainty: float
+
+
+@dataclass
+class Links:
+    """The network's reading of one Doc, before any threshold."""
+
+    aspects: list[tuple[Span, float]]
+    opinions: list[tuple[Span, float]]
+    #: Each aspect's likeliest category.
+    categories: dict[int, str] = field(default_factory=dict)
+    pairs: list[Pair] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, doc: Doc) -> "Links":
+        opinions = sorted(annotations.scored_spans(doc, OPINIONS), key=lambda item: item[0].start)
+        return cls(annotations.scored_spans(doc, ASPECTS), opinions)
+
+    def score(self, pair: Pair) -> float:
+        """The link and its spans rise and fall together, so their plain product is far too low."""
+        if pair.aspect is None:
+            return pair.link * self.opinions[pair.opinion or 0][1]
+        if pair.opinion is None:
+            return pair.link * self.aspects[pair.aspect][1]
+        return pair.link * math.sqrt(self.aspects[pair.aspect][1] * self.opinions[pair.opinion][1])
+
+    def choose(self, threshold: float, implicit: bool) -> list[tuple[Pair, float]]:
+        """The pairs that are quads, with their scores.
+
+        With `implicit`, a span stands either alone or with others, and an opinion's best pair is
+        scored by all its pairs: a sure complaint is reported though its aspect is in doubt.
+        """
+        scored = [(pair, self.score(pair)) for pair in self.pairs]
+        if not implicit:
+            return [item for item in scored if item[1] >= threshold]
+        totals: Counter[int | None] = Counter()
+        for pair, score in scored:
+            totals[pair.opinion] += score  # type: ignore[assignment]
+        chosen = []
+        alone: dict[tuple[str, int], bool] = {}
+        for pair, score in sorted(scored, key=lambda item: -item[1]):
+            keys = [
+                key for key in zip((ASPECTS, OPINIONS), pair, strict=False) if key[1] is not None
+            ]
+            if pair.opinion is not None and keys[-1] not in alone:
+                score = max(score, min(totals[pair.opinion], self.opinions[pair.opinion][1]))
+            lone = len(keys) == 1
+            if score >= threshold and not any(
+                key in alone and (lone or alone[key]) for key in keys
+            ):
+                alone.update(dict.fromkeys(keys, lone))
+                chosen.append((pair, score))
+        return chosen
+
+    def doubt(self) -> float:
+        """The expected number of wrong decisions about pairs."""
+        scores = ((self.score(pair), pair.certainty) for pair in self.pairs)
+        return sum(min(p, 1 - p) + p * (1 - certainty) for p, certainty in scores)
+
+
+def _keep(
+    doc: Doc, role: str, spans: list[tuple[Span, float]], labels: dict[int, str], least: float
+) -> list[Span]:
+    """Store the spans that are labelled or score at least `least`."""
+    kept, scores = [], []
+    for i, (span, score) in enumerate(spans):
+        if i in labels:
+            span.label_ = labels[i]
+        elif score < least:
+            continue
+        kept.append(span)
+        scores.append(score)
+    if annotations.is_given(doc, role):
+        doc.spans[role] = kept
+    else:
+        annotations.set_spans(doc, role, kept, scores)
+    return kept
+
+
+def annotate(doc: Doc, links: Links, chosen: list[tuple[Pair, float]], least: float) -> None:
+    """Store the `chosen` pairs as quads. A span in none of them must score `least` to stay."""
+    quads = []
+    categories = {i: x for i, x in links.categories.items() if links.aspects[i][1] >= least}
+    polarities: dict[int, str] = {}
+    for pair, score in reversed(chosen):  # So that a span's first pair gives its label.
+        aspect = opinion = None
+        if pair.aspect is not None:
+            aspect = annotations.offsets(links.aspects[pair.aspect][0])
+            categories[pair.aspect] = pair.category
+        if pair.opinion is not None:
+            opinion = annotations.offsets(links.opinions[pair.opinion][0])
+            polarities[pair.opinion] = pair.polarity
+        labels = pair.category, pair.polarity, round(score, 4), pair.topic
+        quads.append(QuadRecord(*pair_offsets(aspect, opinion), *labels))
+    annotations.set_quads(doc, sorted(quads, key=lambda quad: quad[:2]))
+    aspects = _keep(doc, ASPECTS, links.aspects, categories, least)
+    _keep(doc, OPINIONS, links.opinions, polarities, least)
+    annotations.mark_predictions(doc)
+    # Entities from other components stay, unless an aspect takes their tokens.
+    aspects = filter_spans(aspects) if annotations.is_given(doc, ASPECTS) else aspects
+    if others := doc.ents:
+        taken = {i for span in aspects for i in range(span.start, span.end)}
+        aspects += [ent for ent in others if taken.isdisjoint(range(ent.start, ent.end))]
+    doc.set_ents(aspects, default="outside")

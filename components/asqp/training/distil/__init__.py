@@ -1,0 +1,1 @@
+"""The compact model: a small encoder that learns from a full pipeline."""

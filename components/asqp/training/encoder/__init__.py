@@ -1,0 +1,1 @@
+"""The encoder in torch: training it, and exporting it."""

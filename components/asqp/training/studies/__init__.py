@@ -1,0 +1,1 @@
+"""Measurements: cross-validation, the ablation, the VerbaNexAI recipe and the normaliser."""
