@@ -46,7 +46,7 @@ setup(
     package_dir={"": "components"},
     packages=find_packages("components"),
     package_data={
-        "asqp": ["py.typed", "language/data/*", "report/page/*"],
+        "asqp": ["py.typed", "language/data/*", "report/*.toml", "report/page/*"],
         MODEL: ["meta.json", "*.md", "model/**/*"],
     },
     install_requires=[
@@ -62,6 +62,7 @@ setup(
         "jinja2>=3.1",
         "openpyxl>=3.1",
         "pyarrow>=17",
+        "pystemmer>=3",
         "rich>=13",
         "tqdm>=4.66",
         "xlsxwriter>=3.2",
@@ -75,6 +76,7 @@ setup(
             "hypothesis",
             "mypy",
             "playwright",
+            "pypdf",
             "pytest",
             "pytest-xdist",
             "ruff",

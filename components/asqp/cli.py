@@ -89,7 +89,7 @@ def analyze(
     if text is not None and output is None:
         show_record(*analyze_batch(model, list(tasks)))
     else:
-        show_summary(running.analyze(job, tasks, output or STANDARD_STREAM, layout))
+        show_summary(running.analyze(job, tasks, output or STANDARD_STREAM, layout), language)
 
 
 @app.command()
@@ -112,7 +112,7 @@ def report(
     check_output(output, results)
     layout = Layout(language, date_column, group_column, date_order)
     choices = Choices((), date_column, group_column, rating_column, date_order)
-    show_summary(write_output(Results(results, choices), output, layout))
+    show_summary(write_output(Results(results, choices), output, layout), language)
 
 
 @app.command()

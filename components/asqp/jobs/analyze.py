@@ -19,8 +19,8 @@ from asqp.jobs.spool import open_spool
 from asqp.jobs.tasks import batches, read_tasks
 from asqp.jobs.workers import run_batches
 from asqp.report.layout import Layout
+from asqp.report.summary import Summary
 from asqp.tables.readers import STANDARD_STREAM
-from asqp.tables.summary import Summary
 from asqp.tables.writers import to_line
 
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from asqp.analysis.record import Record
 from asqp.errors import InputError
 from asqp.report.layout import Layout
+from asqp.report.summary import Summary
 from asqp.tables import writers
-from asqp.tables.summary import Summary
 
 FORMATS = ("jsonl", "csv", "xlsx", "html", "parquet", "json")
 
@@ -50,7 +50,7 @@ def _write(records: Iterable[Record], path: Path, layout: Layout, summary: Summa
     if kind == ".html":
         from asqp.report.html import write_html
 
-        write_html(records, path, summary, layout)
+        write_html(records, path, summary, layout.language)
     elif kind == ".xlsx":
         from asqp.report.workbook import write_workbook
 

@@ -3,15 +3,16 @@
 import re
 
 from rich.console import Console
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from asqp.analysis.record import Record, findings
-from asqp.schema import NEGATIVE, NEUTRAL, POSITIVE
-from asqp.tables.summary import STATUSES, Summary, tone
+from asqp.report.findings import Findings
+from asqp.report.summary import COMPLAINT, NEUTRAL, PRAISE, STATUSES, Summary, side_of
 
-_COLOURS = {POSITIVE: "green", NEGATIVE: "red", NEUTRAL: "yellow"}
+_COLOURS = {PRAISE: "green", COMPLAINT: "red", NEUTRAL: "yellow"}
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_PRIORITIES, _STRENGTHS = 5, 3
 
 
 def printable(text: str) -> str:
@@ -21,43 +22,76 @@ def printable(text: str) -> str:
 
 def show_record(record: Record) -> None:
     console, text = Console(), Text(printable(record["text"]))
-    table = Table("aspect", "opinion", "category", "polarity", "score", box=None)
+    names = ["topic"] * any(quad["topic"] for quad in record["quads"]) + ["category", "polarity"]
+    table = Table("aspect", "opinion", *names, "score", box=None)
     for finding in findings(record):
         aspect, opinion = finding["aspect"], finding["opinion"]
-        colour = _COLOURS[tone(finding.get("polarity", ""))]
+        colour = _COLOURS[side_of(finding["polarity"])] if opinion else ""
         text.stylize("bold underline", aspect["start"], aspect["end"])
         if opinion:
             text.stylize(colour, opinion["start"], opinion["end"])
-        score = f"{finding['score']:.2f}" if opinion else ""
         cells = (
-            aspect["text"],
-            opinion.get("text", ""),
-            finding["category"],
-            finding.get("polarity", ""),
-            score,
+            *(span.get("text") or "-" for span in (aspect, opinion)),
+            *(finding.get(name) or "" for name in names),
+            f"{finding['score']:.2f}" if opinion else "",
         )
-        table.add_row(*(Text(printable(cell)) for cell in cells), style=colour if opinion else "")
+        table.add_row(*(Text(printable(cell)) for cell in cells), style=colour)
     console.print(text, "", sep="\n")
     if table.rows:
         console.print(table, "", sep="\n")
     facts = record["labels"] if record["status"] == "ok" else {"status": record["status"]}
-    console.print(Text(", ".join(f"{name}: {value}" for name, value in facts.items())))
+    known = {name: value for name, value in facts.items() if value is not None}
+    console.print(Text(", ".join(f"{name}: {value}" for name, value in known.items())))
 
 
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def show_summary(summary: Summary) -> None:
-    """On standard error, which leaves standard output to a pipe."""
+def _rows(summary: Summary) -> str:
     counts = ", ".join(f"{summary.statuses[s]:,} {s}" for s in STATUSES if summary.statuses[s])
-    praises, complaints = summary.total[POSITIVE], summary.total[NEGATIVE]
-    lines = [
-        Text(f"{_counted(summary.statuses.total(), 'row')}: {counts or 'none'}"),
-        Text(f"{_counted(praises, 'praise')}, {_counted(complaints, 'complaint')}"),
-    ]
-    for title, side in [("Most praised", POSITIVE), ("Most criticised", NEGATIVE)]:
-        if terms := [f"{term} ({tally[side]:,})" for term, tally in summary.ranked_terms(side, 5)]:
-            lines.append(Text.assemble((f"{title}: ", _COLOURS[side]), printable(", ".join(terms))))
-    lines += [Text(printable(note)) for note in summary.notes]
-    Console(stderr=True, soft_wrap=True).print(*lines, sep="\n")
+    total, repeats = summary.statuses.total(), summary.left_out["repeat"]
+    line = f"{total:,} row{'s' * (total != 1)}: {counts or 'none'}"
+    return f"{line}; {repeats:,} seen before, and counted once" if repeats else line
+
+
+def _headline(found: Findings) -> str:
+    words, total = found.words, found.total
+    complaint, praise = (words.percent(share) for share in total.saying[-1, :2] / total.reviews)
+    parts = [words["share_with"].format(complaint=complaint, praise=praise)]
+    if total.rating is not None:
+        rating, scale = words.number(total.rating, 2), words.number(found.reviews.scale)
+        parts.append(words["of_average"].format(rating=rating, scale=scale))
+    return f"{words.counted('n_reviews', int(total.reviews))}: {', '.join(parts)}"
+
+
+def _topics(found: Findings, title: str, side: int, costs: dict[int, str]) -> list[Text | Table]:
+    words, right = found.words, Column(justify="right", no_wrap=True)
+    columns = Column(), right, right.copy(), right.copy(), Column(style="dim")
+    table = Table(*columns, box=None, show_header=False)
+    for topic, cost in costs.items():
+        count = int(found.total.saying[topic, side])
+        share, said = count / found.total.reviews, found.phrases.usual(topic, side, 2)
+        cells = found.topics[topic], words.counted("n_reviews", count), words.percent(share), cost
+        table.add_row(*(Text(printable(cell)) for cell in (*cells, said)))
+    return [Text(title, f"bold {_COLOURS[side]}"), table] if costs else []
+
+
+def show_summary(summary: Summary, language: str) -> None:
+    """On standard error, which leaves standard output to a pipe."""
+    console, found = Console(stderr=True), Findings(summary, language)
+    console.print(Text(_rows(summary)), soft_wrap=True)
+    if found.total.reviews:
+        words = found.words
+        costs = {
+            row.topic: f"{words.number(row.cost, 2)} ±{words.number(row.margin, 2)}"
+            if row.cost is not None and row.margin is not None
+            else ""
+            for row in found.priorities()[:_PRIORITIES]
+        }
+        order = words["in_cost_order" if found.penalties else "in_share_order"]
+        praised = dict.fromkeys(found.strengths()[:_STRENGTHS], "")
+        console.print(Text(_headline(found)), soft_wrap=True)
+        for part in [
+            *_topics(found, f"{words['fix_first']}, {order}", COMPLAINT, costs),
+            *_topics(found, words["keep"], PRAISE, praised),
+        ]:
+            console.print(part)
+    for note in summary.notes:
+        console.print(Text(printable(note)), soft_wrap=True)

@@ -1,0 +1,67 @@
+"""Keys under which a report counts variants as one: pequeno and pequenos, wc and bathroom."""
+
+import re
+from functools import cache, lru_cache
+
+from Stemmer import Stemmer
+
+from asqp.language import lexicon, spelling
+from asqp.language.terms import term
+
+#: The columns of `data/synonyms.txt`.
+_LANGUAGES = ("pt", "en", "es", "fr", "de", "it")
+_WORD = re.compile(r"\w+|[^\w\s.,;:!?'’\"/()-]")
+
+
+def name_key(name: str) -> str:
+    """The same for "Pousada São João" and "pousada sao  joao"."""
+    return " ".join(lexicon.strip_accents(name).casefold().split())
+
+
+@cache
+def _stemmer(language: str) -> Stemmer | None:
+    try:
+        return Stemmer(language)
+    except KeyError:  # Snowball does not have every language.
+        return None
+
+
+def _base(text: str, language: str, stem: bool) -> str:
+    words = spelling.standard(_WORD.findall(text.lower()), language)
+    words = term(" ".join(words), language).replace("-", " ").split()
+    if stem and (stemmer := _stemmer(language)):
+        words = stemmer.stemWords(words)
+    return name_key(" ".join(words))
+
+
+@cache
+def _meanings(language: str | None, stem: bool) -> dict[str, str]:
+    """From a word's base to its meaning's first name. For None, from any language's as written."""
+    meanings = {}
+    for line in (lexicon.DATA / "synonyms.txt").read_text(encoding="utf-8").splitlines():
+        if line.startswith("#"):
+            continue
+        cells = {
+            code: cell.split(",") for code, cell in zip(_LANGUAGES, line.split("|"), strict=True)
+        }
+        for code in cells if language is None else {language} & set(cells):
+            for word in cells[code]:
+                meanings[_base(word, language or "xx", stem)] = f"={cells['pt'][0].strip()}"
+    return meanings
+
+
+@lru_cache(maxsize=2**16)
+def _key(text: str, language: str, stem: bool) -> str:
+    base = _base(text, language, stem)
+    # A word or two is often too little to tell its language, and so is tried in the others too.
+    meaning = _meanings(language, stem).get(base) or _meanings(None, False).get(name_key(text))
+    return meaning or base or text
+
+
+def aspect_key(words: str, language: str) -> str:
+    """Portuguese nouns are only put in the singular: by their stems, bolo and bola would be one."""
+    return _key(words, language, language != "pt")
+
+
+def phrase_key(words: str, language: str) -> str:
+    return _key(words, language, True)
