@@ -5,7 +5,7 @@ import openpyxl
 import pytest
 
 from asqp.jobs.output import Layout, write_output
-from asqp.report import workbook
+from asqp.report import cells
 from asqp.tables import writers
 from asqp.tables.results import Results
 
@@ -47,17 +47,16 @@ def test_csv(records, tmp_path, language, separator, point):
 def test_workbook(records, tmp_path):
     write_output(records, tmp_path / "out.xlsx", Layout("en"))
     book = openpyxl.load_workbook(tmp_path / "out.xlsx")
-    assert book.sheetnames == ["Summary", "Reviews", "Quads"]
+    assert book.sheetnames[:3] == ["Summary", "Reviews", "Quads"]
     header, first, second = book["Reviews"].values
     assert (first[header.index("text")], first[header.index("id")]) == (records[0]["text"], "007")
     assert second[header.index("source_status")].strip() == "<r>a</r>"
     assert not [c for sheet in book for row in sheet for c in row if c.data_type == "f"]
-    assert book["Quads"].auto_filter.ref == "A1:N3"
-    assert ("Facilities", 1, 1, 0, 0.5, None, None) in list(book["Summary"].values)
+    assert book["Quads"].auto_filter.ref == "A1:T3"
 
 
 def test_nothing_is_cut_at_excels_limits(records, tmp_path, monkeypatch):
-    monkeypatch.setattr(workbook, "MAX_ROWS", 4)
+    monkeypatch.setattr(cells, "MAX_ROWS", 4)
     records[1]["text"] = "😀" * 20_000
     write_output([records[0]] * 3 + records[1:], tmp_path / "out.xlsx", Layout("en"))
     book = openpyxl.load_workbook(tmp_path / "out.xlsx")

@@ -219,7 +219,8 @@ def test_nothing_overflows_a_phone(opened, many, width):
     page = opened(many, "pt")
     page.set_viewport_size({"width": width, "height": 700})
     overflowing = """() => [...document.querySelectorAll('html, section, .card, .row, dialog div')]
-        .filter(node => node.scrollWidth > node.clientWidth + 1).map(node => node.cloneNode().outerHTML)"""
+        .filter(node => node.scrollWidth > node.clientWidth + 1)
+        .map(node => node.cloneNode().outerHTML)"""
     page.click("#places .unfold")
     assert page.evaluate(overflowing) == []
     for place in ("Hotel Mar", many[-1]["place"]):
