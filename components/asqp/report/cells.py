@@ -27,9 +27,10 @@ _STYLES: dict[str, dict[str, Any]] = {
         "text_wrap": True,
         "valign": "vcenter",
     },
-    "share": {"num_format": "0.0%"},
-    "rating": {"num_format": "0.00"},
-    "cost": {"num_format": "0.000"},
+    "count": {"num_format": "#,##0", "align": "left"},
+    "share": {"num_format": "0.0%", "align": "left"},
+    "rating": {"num_format": "0.00", "align": "left"},
+    "cost": {"num_format": "0.000", "align": "left"},
     "worse": {"font_color": "#A5321F", "bg_color": "#FCE8E3"},
     "better": {"font_color": "#0A6558", "bg_color": "#DCF2ED"},
 }
@@ -115,8 +116,9 @@ class Book:
 
     def write(self, sheet: Any, row: int, cells: Sequence[Any], style: str | None = None) -> None:
         """Write by type, so that text never becomes a formula, a link or a number."""
+        usual = self.styles[style] if style else None
         for column, value in enumerate(cells):
-            look = self.styles.get(style or "")
+            look = usual
             if isinstance(value, Styled):
                 value, look = value.value, self.styles[value.style]
             if value is None or value == "":

@@ -15,6 +15,9 @@ Row = dict[str, Any]
 _ANY = -1
 #: The most that the summary shows. The other sheets have them all.
 _PLACES, _MONTHS = 50, 12
+#: The summary's columns that are drawn as bars too.
+_BARS = {"cost": "#F0A090", "share_complaint": "#F6C9BF", "share_praise": "#A9DDD2"}
+_BAR = {"type": "data_bar", "bar_solid": True, "min_type": "num", "min_value": 0}
 
 
 def _share(tally: Tally, topic: int, side: int) -> Styled:
@@ -24,13 +27,16 @@ def _share(tally: Tally, topic: int, side: int) -> Styled:
 
 
 def _size(tally: Tally) -> Row:
-    return {"reviews": int(tally.reviews), "average_rating": Styled(tally.rating, "rating")}
+    return {
+        "reviews": Styled(int(tally.reviews), "count"),
+        "average_rating": Styled(tally.rating, "rating"),
+    }
 
 
 def _saying(tally: Tally, topic: int, side: int) -> Row:
     name = SIDE_NAMES[side]
     return {
-        f"with_{name}": int(tally.saying[topic, side]),
+        f"with_{name}": Styled(int(tally.saying[topic, side]), "count"),
         f"share_{name}": _share(tally, topic, side),
     }
 
@@ -77,7 +83,7 @@ def comparison(found: Findings) -> Iterator[Row]:
             yield {
                 "place": name,
                 "topic": title,
-                "rank": rank,
+                "rank": Styled(rank, "count"),
                 **_size(tally),
                 **_saying(tally, topic, COMPLAINT),
                 "rest_complaint": _share(rest, topic, COMPLAINT),
@@ -123,7 +129,7 @@ def aspects(found: Findings) -> Iterator[Row]:
                 "topic": found.topics[topic],
                 "side": words[SIDE_NAMES[side]],
                 "aspect": phrases.aspects[number].name or words["no_aspect"],
-                "reviews": phrases.aspects[number].reviews,
+                "reviews": Styled(phrases.aspects[number].reviews, "count"),
                 "usual_words": ", ".join(said),
             }
 
@@ -134,7 +140,7 @@ def _priorities(found: Findings) -> Iterator[Row]:
             "topic": found.topics[row.topic],
             **_saying(found.total, row.topic, COMPLAINT),
             **(_cost(row) if row.cost is not None else {}),
-            "usual_words": found.phrases.usual(row.topic, COMPLAINT, 4),
+            "usual_words": found.phrases.usual(row.topic, COMPLAINT, 3),
         }
 
 
@@ -179,17 +185,18 @@ def write_summary(book: Book, found: Findings) -> None:
     words, lines = found.words, count()
     sheet = book.file.add_worksheet(words["summary"])
     sheet.set_column(0, 0, 34)
-    sheet.set_column(1, 5, 18)
-    sheet.set_column(6, 6, 80)
+    sheet.set_column(1, 6, 19)
+    sheet.set_column(7, 7, 50)
     sheet.hide_gridlines(2)
     sheet.set_landscape()
     sheet.set_paper(9)  # A4
     sheet.fit_to_pages(1, 0)
 
-    def line(cells: list[Any], style: str | None = None, height: int | None = None) -> None:
+    def line(cells: list[Any], style: str | None = None, height: int | None = None) -> int:
         row = next(lines)
         sheet.set_row(row, height)
         book.write(sheet, row, cells, style)
+        return row
 
     def section(
         title: str, about: str | None, table: Iterable[Row], style: str = "section"
@@ -198,9 +205,13 @@ def write_summary(book: Book, found: Findings) -> None:
             line([words[title]], style)
             if about:
                 line([about], "note")
-            line([words[key] for key in rows[0]], "heading", 32)
+            top = line([words[key] for key in rows[0]], "heading", 32)
             for row in rows:
                 line([*row.values()])
+            for column, key in enumerate(rows[0]):
+                if key in _BARS and len(rows) > 1:
+                    bars = _BAR | {"bar_color": _BARS[key]}
+                    sheet.conditional_format(top + 1, column, top + len(rows), column, bars)
             line([])
 
     months = figures.periods(found.reviews, 1)[-_MONTHS:]
@@ -208,9 +219,9 @@ def write_summary(book: Book, found: Findings) -> None:
     section("title", None, [{"place": scope} | _overall(found.total)], "title")
     section("fix_first", found.basis(), _priorities(found))
     section("what_moved", words["moved_about"], _changes(found))
-    section("places_title", words["more_places"].format(count=_PLACES), _league(found))
     latest = ({"month": _period(found, p, 1)} | _overall(p.tally) for p in months)
     section("last_months_title", words["more_periods"], latest)
+    section("places_title", words["more_places"].format(count=_PLACES), _league(found))
     section("keep", words["keep_about"], _strengths(found))
     line([words["method"]], "section")
     for note in found.notes():
