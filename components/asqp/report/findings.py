@@ -46,3 +46,9 @@ class Findings:
         ]:
             notes.append(words["note_left_out"].format(rows=", ".join(rows)))
         return notes
+
+
+def findings_of(summary: Summary, language: str) -> Findings:
+    if language not in summary.findings:
+        summary.findings[language] = Findings(summary, language)
+    return summary.findings[language]

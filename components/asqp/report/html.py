@@ -18,7 +18,7 @@ from jinja2 import Environment, FileSystemLoader
 
 from asqp.analysis.record import Record
 from asqp.report import figures, impact
-from asqp.report.findings import Findings
+from asqp.report.findings import Findings, findings_of
 from asqp.report.reviews import BANDS, Reviews
 from asqp.report.summary import Summary, is_listed
 
@@ -105,7 +105,7 @@ def _report(found: Findings) -> dict[str, Any]:
 
 
 def write_html(records: Iterable[Record], path: Path, summary: Summary, language: str) -> None:
-    found = Findings(summary, language)
+    found = findings_of(summary, language)
     parts = [(_PAGE / f"{name}.js").read_text(encoding="utf-8") for name in _PARTS.split()]
     script = "\n".join(['"use strict";', *parts])
     environment = Environment(

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable
 from datetime import date
 from itertools import islice
 from math import nan
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from asqp.analysis.record import Record, findings
 from asqp.schema import NEGATIVE, POSITIVE
@@ -84,8 +84,11 @@ class Summary:
             name: array("i") for name in ("counted", "place", "language", "day", "opinions")
         }
         self.ratings, self.scales, self.said = array("d"), array("d"), array("i")
+        #: By language, the findings so far, which every output of a run shares.
+        self.findings: dict[str, Any] = {}
 
     def add(self, records: Iterable[Record]) -> None:
+        self.findings.clear()
         for record in records:
             self.statuses[record["status"]] += 1
             if not is_counted(record):

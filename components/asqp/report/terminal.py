@@ -7,7 +7,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from asqp.analysis.record import Record, findings
-from asqp.report.findings import Findings
+from asqp.report.findings import Findings, findings_of
 from asqp.report.summary import COMPLAINT, NEUTRAL, PRAISE, STATUSES, Summary, side_of
 
 _COLOURS = {PRAISE: "green", COMPLAINT: "red", NEUTRAL: "yellow"}
@@ -75,7 +75,7 @@ def _topics(found: Findings, title: str, side: int, costs: dict[int, str]) -> li
 
 def show_summary(summary: Summary, language: str) -> None:
     """On standard error, which leaves standard output to a pipe."""
-    console, found = Console(stderr=True), Findings(summary, language)
+    console, found = Console(stderr=True), findings_of(summary, language)
     console.print(Text(_rows(summary)), soft_wrap=True)
     if found.total.reviews:
         words = found.words

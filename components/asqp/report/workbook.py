@@ -8,7 +8,7 @@ from typing import Any
 from asqp.analysis.record import Record, findings
 from asqp.report import sheets
 from asqp.report.cells import Book, Sheet
-from asqp.report.findings import Findings
+from asqp.report.findings import findings_of
 from asqp.report.summary import COMPLAINT, PRAISE, Summary, side_of
 from asqp.report.words import Words
 from asqp.tables.flat import FINDING_COLUMNS, ReviewColumns, finding_cells
@@ -41,7 +41,7 @@ def _write_records(book: Book, records: Iterable[Record]) -> None:
 
 
 def write_workbook(records: Iterable[Record], path: Path, summary: Summary, language: str) -> None:
-    found = Findings(summary, language)
+    found = findings_of(summary, language)
     book, words = Book(path, found.words), found.words
     sheets.write_summary(book, found)
     _write_records(book, records)

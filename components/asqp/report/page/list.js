@@ -60,7 +60,7 @@ function aspectMenu(filters, list, reviews) {
 }
 
 function drawReviews(list, reviews, patterns) {
-  const shown = h("");
+  const shown = h("div");
   const showMore = async () => {
     more.disabled = true;
     const next = [...reviews.slice(shown.childElementCount, shown.childElementCount + PAGE_SIZE)];

@@ -15,7 +15,7 @@ function periodOptions({ period }) {
 
 function drawFilters(filters) {
   const alphabetical = (names, nameOf) =>
-    names.length > 1 && names.map((_, i) => [i, nameOf(i)]).sort((a, b) => a[1].localeCompare(b[1], LOCALE));
+    names.length > 1 && names.map((_, i) => [i, nameOf(i)]).sort(byName);
   const choices = {
     place: alphabetical(report.places, placeName),
     period: report.days && periodOptions(filters),

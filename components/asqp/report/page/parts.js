@@ -30,7 +30,7 @@ const shareLink = (filters, list, tally, topic, side) =>
   opener(filters, { ...list, topic, side }, tally.saying(topic, side), percent(tally.share(topic, side)));
 
 const heading = (key, explanation, ...controls) =>
-  h("header", h("", h("h2", word(key)), explanation && h("p.soft", explanation)), controls.length > 0 && h(".controls", controls));
+  h("header", h("div", h("h2", word(key)), explanation && h("p.soft", explanation)), controls.length > 0 && h(".controls", controls));
 
 const badge = (kind) => h(`span.badge.${kind}`, word(kind));
 
@@ -56,7 +56,7 @@ function shareBar(tally, topic, side, top, other, look = "") {
 function folded(name, items, shown, render) {
   const list = h(name, items.slice(0, shown).map(render));
   const unfold = (event) => {
-    list.append(...items.slice(shown).map((item, i) => render(item, shown + i)));
+    items.slice(shown).forEach((item, i) => list.append(render(item, shown + i)));
     if (event.isTrusted) list.children[shown].querySelector("a")?.focus({ preventScroll: true });
     event.target.remove();
   };
@@ -85,7 +85,7 @@ const sideOptions = () => [COMPLAINT, PRAISE].map((side) => [side, word(SIDES[si
 /** A table that the stylesheet can stack on a phone: each cell knows its column's name. */
 function table(name, keys, items, shown, cellsOf) {
   const row = (item) => h(".row", { role: "row" }, cellsOf(item).map((cell, i) => {
-    const node = cell?.role ? cell : h("", { role: "cell" }, cell);
+    const node = cell?.role ? cell : h("div", { role: "cell" }, cell);
     node.dataset.name = word(keys[i]);
     node.classList.add(`is-${keys[i]}`);
     return node;

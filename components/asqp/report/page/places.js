@@ -12,7 +12,7 @@ function drawLeague({ filters, reviews, tally: whole }) {
       return topics.length > 0 && h("p", badge(kind), " ", topics.map((topic, i) => [i > 0 && ", ", about(topic)]));
     });
     return [
-      h("", { role: "rowheader" }, h("a", { href: address({ ...filters, place }) }, placeName(place))),
+      h("div", { role: "rowheader" }, h("a", { href: address({ ...filters, place }) }, placeName(place))),
       opener(filters, { place }, tally.reviews, number(tally.reviews)),
       opener(filters, { place, only: "rated" }, tally.rated, tally.rated ? number(tally.rating, 2) : "–"),
       [shareLink(filters, { place }, tally, ANY, COMPLAINT), shareBar(tally, ANY, COMPLAINT, 1, rest.share(ANY, COMPLAINT))],
@@ -34,7 +34,7 @@ function drawComparison(view) {
     .sort((a, b) => order(a) - order(b) || tally.share(b, side) - tally.share(a, side));
   const top = Math.max(...topics.flatMap((topic) => [interval(tally.saying(topic, side), tally.reviews)[1], rest.share(topic, side)]));
   const cells = (topic) => [
-    h("", { role: "rowheader" }, topicName(topic)),
+    h("div", { role: "rowheader" }, topicName(topic)),
     shareBar(tally, topic, side, top, rest.share(topic, side)),
     shareLink(filters, {}, tally, topic, side),
     shareLink(filters, { rest: 1 }, rest, topic, side),

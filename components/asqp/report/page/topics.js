@@ -86,6 +86,6 @@ function drawTopics({ filters, tally }) {
   redraw("topics", topics.length > 0 && [
     heading("all_topics", word("all_topics_about")),
     table("wings", ["topic", "complaint", "praise"], topics, Infinity, (topic) =>
-      [h("", { role: "rowheader" }, topicName(topic)), wing(topic, COMPLAINT), wing(topic, PRAISE)]),
+      [h("div", { role: "rowheader" }, topicName(topic)), wing(topic, COMPLAINT), wing(topic, PRAISE)]),
   ]);
 }

@@ -64,7 +64,7 @@ function drawTrend(view) {
     charted[key] = value;
     drawTrend(view);
   });
-  const topics = allTopics().map((each) => [each, topicName(each)]).sort((a, b) => a[1].localeCompare(b[1], LOCALE));
+  const topics = allTopics().map((each) => [each, topicName(each)]).sort(byName);
   const undated = tally.reviews - trend.reduce((sum, period) => sum + period.tally.reviews, 0);
   redraw("trend",
     heading("trend_title", word(`trend_${SIDES[side]}`, { topic: topicName(topic) }),

@@ -4,11 +4,14 @@ const formats = [0, 1, 2].map(
   (digits) => new Intl.NumberFormat(LOCALE, { minimumFractionDigits: digits, maximumFractionDigits: digits }),
 );
 const dates = new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium", timeZone: "UTC" });
+const collator = new Intl.Collator(LOCALE, { numeric: true });
 const languages = new Intl.DisplayNames(LOCALE, { type: "language" });
 
 const number = (value, digits = 0) => formats[digits].format(value);
 const percent = (share) => `${number(100 * share, share > 0 && share < 0.0995 ? 1 : 0)}%`;
 const dayName = (day) => dates.format(day * DAY);
+/** Orders [value, name] pairs. */
+const byName = (a, b) => collator.compare(a[1], b[1]);
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** A phrase of words.toml, as a list of its text and `values`, which may be elements. */
