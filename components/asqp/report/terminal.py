@@ -80,7 +80,7 @@ def show_summary(summary: Summary, language: str) -> None:
     if found.total.reviews:
         words = found.words
         costs = {
-            row.topic: f"{words.number(row.cost, 2)} ±{words.number(row.margin, 2)}"
+            row.topic: f"{words.number(row.cost, 3)} ±{words.number(row.margin, 3)}"
             if row.cost is not None and row.margin is not None
             else ""
             for row in found.priorities()[:_PRIORITIES]
