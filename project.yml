@@ -317,8 +317,7 @@ commands:
   - name: ablate
     help: "Cross-validate with and without each part; the results are in training/ablation"
     script:
-      - "python -m spacy init config training/ner.cfg --lang ${vars.lang} --pipeline ner --force"
-      - "python scripts/folds.py ablate configs/ablation.toml corpus/${vars.name} training/ablation"
+      - "python scripts/folds.py ablate configs/ablation.toml corpus/${vars.name} training/ablation --gpu ${vars.gpu}"
     deps: [configs/ablation.toml, configs/joint.cfg, "corpus/${vars.name}", training/compact/wide]
     outputs: [training/ablation/scores.json]
 

@@ -32,7 +32,7 @@ _RESULTS = ("quads", "labels")
 
 
 def _read(doc: Doc, key: str, default: Any = None) -> Any:
-    store = doc.spans.get(STORE)
+    store = doc.spans.data.get(STORE)
     if store is None:
         return default
     if "format" not in store.attrs and key in _RESULTS:
@@ -46,7 +46,7 @@ def _read(doc: Doc, key: str, default: Any = None) -> Any:
 
 
 def _write(doc: Doc, key: str, value: Any) -> None:
-    store = doc.spans.get(STORE)
+    store = doc.spans.data.get(STORE)
     if store is None or "format" not in store.attrs:
         if store is not None:
             _forget_predictions(doc)
@@ -54,13 +54,9 @@ def _write(doc: Doc, key: str, value: Any) -> None:
     store.attrs.update({"format": FORMAT, key: value})
 
 
-def mark_predictions(doc: Doc) -> None:
-    """Copy the predicted spans into the store, whose spans outlive the loss of all `attrs`."""
-    marked = SpanGroup(doc, name=STORE, attrs=doc.spans[STORE].attrs)
-    for role in (ASPECTS, OPINIONS):
-        if role in doc.spans and not is_given(doc, role):
-            marked.extend(doc.spans[role])
-    doc.spans[STORE] = marked
+def mark_predictions(doc: Doc, spans: list[Span]) -> None:
+    """Copy predicted spans into the store, whose spans outlive the loss of all `attrs`."""
+    doc.spans[STORE] = SpanGroup(doc, name=STORE, attrs=doc.spans[STORE].attrs, spans=spans)
 
 
 def _forget_predictions(doc: Doc) -> None:

@@ -24,6 +24,7 @@ _TOKEN = re.compile(
             EMOTICON,
             r"[!?]+|\.+|-+|\*+",
             r"[\U0001F1E6-\U0001F1FF]{2}",  # A flag.
+            r"(?P<symbol>[^\w\s])(?P=symbol){3,}",  # A long run of one emoji or sign.
             r"\S(?:[\ufe0f\u20e3\U0001F3FB-\U0001F3FF]|\u200d[^\w\s])*",
         ]
     )

@@ -26,7 +26,7 @@ from asqp.training.demo import build_command
 from asqp.training.encoder.averaging import make_averager
 from asqp.training.encoder.export import export, export_pipeline
 from asqp.training.studies.ablation import ablate
-from asqp.training.studies.folds import cross_validate, split_folds, train_folds
+from asqp.training.studies.folds import cross_validate, plan_folds, split_folds
 
 
 @pytest.fixture(scope="module")
@@ -144,8 +144,9 @@ def test_a_fold_is_trained_again_only_if_its_encoder_has_changed(demo, root, sam
     overrides = [f'--paths.encoder="{encoder}"', "--training.max_steps=1"]
 
     def trained_at():
-        folds = train_folds(root / "configs/joint.cfg", sample, tmp_path, overrides, 2, "pt")
-        return (next(folds)[0] / "train.spacy").stat().st_mtime_ns
+        fold = next(plan_folds(root / "configs/joint.cfg", sample, tmp_path, overrides, 2, "pt"))
+        fold.train()
+        return (fold.folder / "train.spacy").stat().st_mtime_ns
 
     first = trained_at()
     assert trained_at() == first

@@ -7,7 +7,7 @@ from typing import Any
 
 from asqp.language import lexicon, spelling
 
-_SAMPLE = 250  # Characters.
+_SAMPLE = 150  # Characters.
 _WORD = re.compile(r"[^\W\d_]+")
 _FEW = 8  # Words.
 #: How much likelier than the detector supposes a pipeline's first language is, and its others.

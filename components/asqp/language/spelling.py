@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import groupby, product
 
 from asqp.language import lexicon
@@ -58,7 +58,9 @@ def _symbols(text: str) -> str:
         return "?" if "?" in text else "!"
     if text.startswith(("..", "…")):
         return "..."
-    return text if text.strip("-") else "-"
+    if not text.strip("-"):
+        return "-"
+    return text[:3] if not text.strip(text[0]) and not text[0].isalnum() else text
 
 
 @lru_cache(maxsize=2**16)
@@ -83,9 +85,16 @@ def normalize(text: str) -> str:
     return _SUPERLATIVE.sub("íssim", word)
 
 
+@cache
+def _ambiguous() -> frozenset[str]:
+    return frozenset(phrase.split()[-1] for phrase in lexicon.rules()["phrases"])
+
+
 def in_context(words: list[str]) -> list[str]:
     """Settle the ambiguous words that their neighbour gives away ("da manha")."""
     phrases = lexicon.rules()["phrases"]
+    if _ambiguous().isdisjoint(words):
+        return words
     return [phrases.get(f"{a} {b}", b) for a, b in zip(["", *words], words, strict=False)]
 
 

@@ -4,9 +4,11 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import accumulate, chain
 from typing import Any
 
 import numpy as np
+from spacy.attrs import NORM
 from spacy.tokens import Doc
 from tokenizers import Tokenizer
 
@@ -30,7 +32,7 @@ def encoder_words(norms: Iterable[str]) -> list[str]:
     """What the encoder reads for each norm. It is empty for white space."""
     words = [norm[:MAX_WORD] for norm in norms]
     last = ""
-    for i, word in enumerate(words):
+    for i, word in enumerate(words) if any(map(str.isspace, words)) else ():
         if word.isspace():  # A line break ends an item of a list, as a full stop would.
             word = words[i] = "." if "\n" in word and last[-1:].isalnum() else ""
         last = word or last
@@ -65,15 +67,15 @@ class Splitter:
         return [i for i, (_, end) in zip(encoding.ids, encoding.offsets, strict=True) if end > 1]
 
     def __call__(self, doc: Doc) -> Windows:
-        return self.split(encoder_words([token.norm_ for token in doc]), annotations.get_box(doc))
+        norms = map(doc.vocab.strings.__getitem__, doc.to_array(NORM).tolist())
+        return self.split(encoder_words(norms), annotations.get_box(doc))
 
     def split(self, words: list[str], box: str | None) -> Windows:
-        ids: list[int] = []
-        starts = []
-        for pieces in map(self.pieces, words):
-            starts.append(len(ids))  # A token with no wordpiece of its own takes the next one.
-            ids += pieces
-        places = np.minimum(np.array(starts, int), max(len(ids) - 1, 0))
+        pieces = list(map(self.pieces, words))
+        ids = list(chain.from_iterable(pieces))
+        # A token with no wordpiece of its own takes the next one.
+        starts = np.fromiter(accumulate(map(len, pieces), initial=0), int, len(pieces))
+        places = np.minimum(starts, max(len(ids) - 1, 0))
         before = self.before
         if box and self.boxes:
             before = before + self.pieces("+-"[BOXES.index(box)]) + self.after

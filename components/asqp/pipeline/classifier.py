@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from spacy.attrs import IS_SPACE
 from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
@@ -76,7 +77,7 @@ class Classifier(Pipe):
         return [({name: x[i] for name, x in chosen.items()}, row) for i, row in enumerate(rows)]
 
     def _annotate(self, docs: list[Doc]) -> None:
-        docs, names = [doc for doc in docs if any(not token.is_space for token in doc)], self.labels
+        docs, names = [doc for doc in docs if not doc.to_array(IS_SPACE).all()], self.labels
         results = self.classify([[doc] for doc in docs]) if docs or not self.targets else ()
         for doc, (labels, row) in zip(docs, results, strict=True):
             doc.cats.update(zip(names, row, strict=True))

@@ -21,7 +21,7 @@ from asqp.pipeline.link_targets import Labels, link_targets
 from asqp.pipeline.links import Links, Pair, annotate
 from asqp.schema import ASPECTS, COMPLETE, OTHERS, SCHEMES, SHARED_TASK
 
-_IMPOSSIBLE = 0.001  # A link this unlikely is not reported at any threshold.
+_IMPOSSIBLE = 0.02  # A link this unlikely is not reported at any threshold.
 _THRESHOLDS = {COMPLETE: 0.5, SHARED_TASK: 0.2}
 
 

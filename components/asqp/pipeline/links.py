@@ -1,8 +1,9 @@
 """From the scores of a Doc's pairs to its quads, spans and entities."""
 
 import math
-from collections import Counter
 from dataclasses import dataclass, field
+from itertools import chain
+from operator import itemgetter
 from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
@@ -57,23 +58,29 @@ class Links:
         scored = [(pair, self.score(pair)) for pair in self.pairs]
         if not implicit:
             return [item for item in scored if item[1] >= threshold]
-        totals: Counter[int | None] = Counter()
+        totals: dict[int | None, float] = {}
         for pair, score in scored:
-            totals[pair.opinion] += score  # type: ignore[assignment]
+            totals[pair.opinion] = totals.get(pair.opinion, 0) + score
         chosen = []
-        alone: dict[tuple[str, int], bool] = {}
-        for pair, score in sorted(scored, key=lambda item: -item[1]):
-            keys = [
-                key for key in zip((ASPECTS, OPINIONS), pair, strict=False) if key[1] is not None
-            ]
-            if pair.opinion is not None and keys[-1] not in alone:
-                score = max(score, min(totals[pair.opinion], self.opinions[pair.opinion][1]))
-            lone = len(keys) == 1
-            if score >= threshold and not any(
-                key in alone and (lone or alone[key]) for key in keys
-            ):
-                alone.update(dict.fromkeys(keys, lone))
-                chosen.append((pair, score))
+        # For the aspects and the opinions that are in a quad, whether they stand alone in it.
+        aspects: dict[int | None, bool] = {}
+        opinions: dict[int | None, bool] = {}
+        for pair, score in sorted(scored, key=itemgetter(1), reverse=True):
+            i, j = pair.aspect, pair.opinion
+            if j is not None and j not in opinions:
+                score = max(score, min(totals[j], self.opinions[j][1]))
+            if score < threshold:
+                continue
+            if i is None or j is None:
+                taken, own = (opinions, j) if i is None else (aspects, i)
+                if own in taken:
+                    continue
+                taken[own] = True
+            elif aspects.get(i) or opinions.get(j):
+                continue
+            else:
+                aspects[i] = opinions[j] = False
+            chosen.append((pair, score))
         return chosen
 
     def doubt(self) -> float:
@@ -118,8 +125,9 @@ def annotate(doc: Doc, links: Links, chosen: list[tuple[Pair, float]], least: fl
         quads.append(QuadRecord(*pair_offsets(aspect, opinion), *labels))
     annotations.set_quads(doc, sorted(quads, key=lambda quad: quad[:2]))
     aspects = _keep(doc, ASPECTS, links.aspects, categories, least)
-    _keep(doc, OPINIONS, links.opinions, polarities, least)
-    annotations.mark_predictions(doc)
+    kept = {ASPECTS: aspects, OPINIONS: _keep(doc, OPINIONS, links.opinions, polarities, least)}
+    predicted = (spans for role, spans in kept.items() if not annotations.is_given(doc, role))
+    annotations.mark_predictions(doc, list(chain(*predicted)))
     # Entities from other components stay, unless an aspect takes their tokens.
     aspects = filter_spans(aspects) if annotations.is_given(doc, ASPECTS) else aspects
     if others := doc.ents:

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+from spacy.attrs import IS_SPACE, NORM, ORTH
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from asqp import annotations
 from asqp.language import detect, spelling
 
-_OPENING = 64  # The tokens that the language is told from.
+_OPENING = 48  # The tokens that the language is told from.
 
 
 class Normalizer:
@@ -20,8 +22,10 @@ class Normalizer:
         annotations.install_extensions()
 
     def __call__(self, doc: Doc) -> Doc:
-        tokens = [token for token in doc if not token.is_space]
-        words = [token.text for token in tokens]
+        strings = doc.vocab.strings
+        orths, spaces = doc.to_array([ORTH, IS_SPACE]).reshape(-1, 2).T
+        read = np.flatnonzero(spaces == 0)
+        words = list(map(strings.__getitem__, orths[read].tolist()))
         language = annotations.get_language(doc)
         if not language:
             language = detect(" ".join(words[:_OPENING]), self.languages)
@@ -30,8 +34,11 @@ class Normalizer:
         if self.entries:
             pairs = zip(words, norms, strict=True)
             norms = [self.entries.get(spelling.fold(word), norm) for word, norm in pairs]
-        for token, norm in zip(tokens, norms, strict=True):
-            token.norm_ = norm
+        # Most tokens have their norm already, and making a Token takes longer than all the rest.
+        before = map(strings.__getitem__, doc.to_array(NORM)[read].tolist())
+        for i, old, norm in zip(read.tolist(), before, norms, strict=True):
+            if norm != old:
+                doc[i].norm_ = norm
         return doc
 
 

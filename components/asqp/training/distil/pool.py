@@ -14,7 +14,7 @@ from transformers import AutoModel, AutoTokenizer
 from asqp import annotations
 from asqp.corpora.sources import LANGUAGES, read_texts
 from asqp.models.wordpieces import encoder_words
-from asqp.schema import NEGATIVE, SHARED_TASK
+from asqp.schema import SHARED_TASK
 from asqp.training.corpus import blank, read_reviews
 from asqp.training.encoder.transformer import has_bfloat16
 
@@ -68,12 +68,8 @@ def build_pool(assets: Path, gold: str, encoder: str, held_out: Path, output: Pa
     texts: dict[tuple[str, Any], float] = {(title, ""): 0.3 for title in rows["title"]}
     texts |= dict(zip(zip(rows["text"], rows["box"], strict=True), weights, strict=True))
     for review in read_reviews(*gold.split(",")):
-        key, complains = (
-            (review.text, review.box or ""),
-            any(q.polarity == NEGATIVE for q in review.quads),
-        )
-        own = not review.groups and review.scheme == SHARED_TASK
-        texts[key] = 20 if own else max(texts.get(key, 6), 3 + complains)
+        weight = 20 if review.scheme == SHARED_TASK else 6
+        texts.setdefault((review.text, review.box or ""), weight)
 
     nlp = blank("pt")
     nlp.add_pipe("asqp_normalizer", config={"languages": list(LANGUAGES)})

@@ -26,6 +26,7 @@ _TEXTS_AT_ONCE, _PIECES_AT_ONCE = 16, 32_768  # These bound the memory of predic
 
 hf_logging.set_verbosity_error()  # Not the list of unused heads, at each load.
 hf_logging.disable_progress_bar()
+torch.backends.cuda.enable_cudnn_sdp(False)  # It plans anew for each shape of batch.
 
 
 class Packed(NamedTuple):

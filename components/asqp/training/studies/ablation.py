@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -14,7 +15,7 @@ from asqp.schema import Review
 from asqp.scoring import evaluation
 from asqp.training.corpus import read_reviews
 from asqp.training.measure import write_metrics
-from asqp.training.studies.folds import train_folds
+from asqp.training.studies.folds import plan_folds
 
 _TASKS = ("ate", "asqp")
 
@@ -29,32 +30,47 @@ def _format(name: str, scores: dict[str, Any]) -> str:
 
 
 def ablate(
-    variants: Path, corpus: Path, output: Path, folds: int = 3, lang: str = "pt", test: bool = False
+    variants: Path,
+    corpus: Path,
+    output: Path,
+    folds: int = 3,
+    lang: str = "pt",
+    test: bool = False,
+    jobs: int = 1,
+    gpu: int = -1,
 ) -> None:
     """Cross-validate the TOML file's VARIANTS on CORPUS' train and dev splits, into OUTPUT.
 
     Each row has aspect and quad F1 over all folds, with the 95% interval of the change from the
     first variant. --test adds the folds' mean on the test split: use it once the choices are made.
+    --jobs folds train at a time.
     """
     reviews = read_reviews(corpus / "train.spacy", corpus / "dev.spacy")
     held_out = read_reviews(corpus / "test.spacy") if test else []
     table = tomllib.loads(variants.read_text(encoding="utf-8"))
     first = next(iter(table.values()))
-    results: dict[str, Any] = {}
-    baseline: list[Review] = []
+    plans = {}
     for name, variant in table.items():
-        config = Path(variant.get("config", first["config"]))
-        inherited = {} if "config" in variant else first.get("train", {})
-        settings = inherited | variant.get("train", {})
+        inherited = {} if "config" in variant else first
+        config, more = (inherited | variant)["config"], (inherited | variant).get("more", [])
+        settings = inherited.get("train", {}) | variant.get("train", {})
         overrides = [f"--{key}={json.dumps(value)}" for key, value in settings.items()]
         # Variants that differ only in how they are loaded share their models.
-        more = variant.get("more", [])
-        models = output / f"{bucket(repr([str(config), overrides, more]), 16**8):08x}"
+        models = output / f"{bucket(repr([config, overrides, more]), 16**8):08x}"
+        overrides.append(f"--gpu-id={gpu}")
+        plans[name] = list(plan_folds(Path(config), reviews, models, overrides, folds, lang, more))
+    distinct = {fold.folder: fold for plan in plans.values() for fold in plan}
+    with ThreadPoolExecutor(jobs) as pool:
+        list(pool.map(lambda fold: fold.train(), distinct.values()))
+
+    if gpu >= 0:
+        spacy.require_gpu(gpu)
+    results: dict[str, Any] = {}
+    baseline: list[Review] = []
+    for name, plan in plans.items():
         gold, found, on_test = [], [], []
-        for folder, validation in train_folds(
-            config, reviews, models, overrides, folds, lang, more
-        ):
-            nlp = spacy.load(folder / "model-last", **variant.get("load", {}))
+        for folder, validation, _ in plan:
+            nlp = spacy.load(folder / "model-last", **table[name].get("load", {}))
             gold += validation
             found += evaluation.predict(nlp, validation)
             on_test.append(evaluation.predict(nlp, held_out))

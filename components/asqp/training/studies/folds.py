@@ -3,9 +3,10 @@
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import spacy
 import typer
@@ -21,6 +22,14 @@ from asqp.training.corpus import read_reviews, write_reviews
 from asqp.training.measure import write_metrics
 from asqp.training.studies import exhibits
 from asqp.training.studies.tags import score_tags
+
+
+class Fold(NamedTuple):
+    #: The output of `spacy train`.
+    folder: Path
+    validation: list[Review]
+    #: Does nothing if the fold has been trained with the same settings and files.
+    train: Callable[[], None]
 
 
 def split_folds(reviews: list[Review], folds: int) -> list[tuple[list[Review], list[Review]]]:
@@ -39,7 +48,18 @@ def _checksums(overrides: list[str]) -> list[str]:
     return [get_checksum(value) for value in values if value and Path(value).is_dir()]
 
 
-def train_folds(
+def _train(command: list[str], parts: dict[Path, list[Review]], lang: str, done: Path) -> None:
+    if done.exists():
+        return
+    shutil.rmtree(done.parent, ignore_errors=True)
+    for path, reviews in parts.items():
+        write_reviews(reviews, path, lang)
+    if subprocess.run(command).returncode:
+        sys.exit(1)
+    done.touch()
+
+
+def plan_folds(
     config: Path,
     reviews: list[Review],
     output: Path,
@@ -47,34 +67,20 @@ def train_folds(
     folds: int,
     lang: str,
     more: Sequence[str] = (),
-) -> Iterator[tuple[Path, list[Review]]]:
-    """Each fold's `spacy train` output and validation reviews. A finished fold is not run again.
-
-    Every fold also trains on the .spacy files in `more`.
-    """
-    settings = [
-        config.read_bytes(),
-        overrides,
-        *_checksums(overrides),
-        *map(get_checksum, more),
-        folds,
-        lang,
-    ]
+) -> Iterator[Fold]:
+    """Every fold also trains on the .spacy files in `more`, where FOLD is its own once again."""
+    files = [get_checksum(path) for path in more if path != "FOLD"]
+    settings = [config.read_bytes(), overrides, *_checksums(overrides), more, files, folds, lang]
     identity = repr([settings, [(review.text, review.quads) for review in reviews]])
     for number, (training, validation) in enumerate(split_folds(reviews, folds), 1):
         folder = output / f"fold{number}"
+        train, dev = folder / "train.spacy", folder / "dev.spacy"
+        paths = ",".join(str(train) if path == "FOLD" else path for path in ["FOLD", *more])
+        command = [sys.executable, "-m", "spacy", "train", str(config), "--output", str(folder)]
+        command += ["--paths.train", paths, "--paths.dev", str(dev), "--nlp.lang", lang, *overrides]
         done = folder / f"done-{bucket(identity, 16**12):012x}"
-        if not done.exists():
-            shutil.rmtree(folder, ignore_errors=True)
-            command = [sys.executable, "-m", "spacy", "train", str(config), "--output", str(folder)]
-            for name, part in [("train", training), ("dev", validation)]:
-                write_reviews(part, folder / f"{name}.spacy", lang)
-                paths = [str(folder / f"{name}.spacy"), *(more if name == "train" else ())]
-                command += [f"--paths.{name}", ",".join(paths)]
-            if subprocess.run([*command, "--nlp.lang", lang, *overrides]).returncode:
-                sys.exit(1)
-            done.touch()
-        yield folder, validation
+        parts = {train: training, dev: validation}
+        yield Fold(folder, validation, partial(_train, command, parts, lang, done))
 
 
 def _apply(nlp: Language, gold: list[Review]) -> tuple[list[Example], dict[str, Any]]:
@@ -102,10 +108,10 @@ def cross_validate(
     settings and files keeps the folds that are done.
     """
     reviews = read_reviews(corpus / "train.spacy", corpus / "dev.spacy")
-    results = [
-        _apply(spacy.load(folder / "model-best"), validation)[1]
-        for folder, validation in train_folds(config, reviews, output, overrides or [], folds, lang)
-    ]
+    results = []
+    for fold in plan_folds(config, reviews, output, overrides or [], folds, lang):
+        fold.train()
+        results.append(_apply(spacy.load(fold.folder / "model-best"), fold.validation)[1])
     best = 1 + max(range(folds), key=lambda i: results[i]["tags"]["macro_f"])
     nlp = spacy.load(output / f"fold{best}" / "model-best")
     examples, test = _apply(nlp, read_reviews(corpus / "test.spacy"))
