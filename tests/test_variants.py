@@ -15,6 +15,7 @@ def keys(key, variants):
         "funcionárias, equipa, staff:en",
         "curtain:en, Curtains:en",
         "torneira, torneiras",
+        "localização, l'emplacement:fr, l’ emplacement, Location",
     ],
 )
 def test_aspects_that_are_one(variants):

@@ -179,6 +179,24 @@ def test_a_topic_opens_into_phrases_and_marked_reviews(opened, record):
     expect(page).not_to_have_url(re.compile("list="))
 
 
+def test_a_long_review_shows_the_words_that_matter_first(opened, record):
+    long = record("cama|dura|bed|NEG", start="Era uma vez. " * 60)
+    long["text"] += "E foi assim. " * 60
+    page = opened([long])
+    page.click(".priority h3 a")
+    expect(page.locator("article p")).to_have_text(re.compile(r"^ \[…].{90,130}cama.{90,130}\[…]$"))
+    page.click("text=Read all")
+    expect(page.locator("article p")).to_have_text(long["text"])
+
+
+def test_a_close_ranking_says_so(opened, planted):
+    records = planted(1500)
+    expect(opened(records).locator("#priorities header")).not_to_contain_text("close")
+    for record in records:
+        record["rating"] -= 1.2 * ("lento" in record["text"])
+    expect(opened(records).locator("#priorities header")).to_contain_text("The first 2 are close")
+
+
 def test_search_and_the_reviews_that_no_figure_shows(opened, record):
     guest = {"source": {"name": "Maria Silva"}}
     page = opened(

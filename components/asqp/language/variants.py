@@ -10,6 +10,8 @@ from asqp.language.terms import term
 
 #: The columns of `data/synonyms.txt`.
 _LANGUAGES = ("pt", "en", "es", "fr", "de", "it")
+_ANY_LANGUAGE = "xx"
+_ELIDED_ARTICLE = re.compile(r"^l ?['’]")
 _WORD = re.compile(r"\w+|[^\w\s.,;:!?'’\"/()-]")
 
 
@@ -27,7 +29,7 @@ def _stemmer(language: str) -> Stemmer | None:
 
 
 def _base(text: str, language: str, stem: bool) -> str:
-    words = spelling.standard(_WORD.findall(text.lower()), language)
+    words = spelling.standard(_WORD.findall(_ELIDED_ARTICLE.sub("", text.lower())), language)
     words = term(" ".join(words), language).replace("-", " ").split()
     if stem and (stemmer := _stemmer(language)):
         words = stemmer.stemWords(words)
@@ -35,8 +37,8 @@ def _base(text: str, language: str, stem: bool) -> str:
 
 
 @cache
-def _meanings(language: str | None, stem: bool) -> dict[str, str]:
-    """From a word's base to its meaning's first name. For None, from any language's as written."""
+def _meanings(language: str, stem: bool) -> dict[str, str]:
+    """From a word's base to its meaning's first name."""
     meanings = {}
     for line in (lexicon.DATA / "synonyms.txt").read_text(encoding="utf-8").splitlines():
         if line.startswith("#"):
@@ -44,17 +46,18 @@ def _meanings(language: str | None, stem: bool) -> dict[str, str]:
         cells = {
             code: cell.split(",") for code, cell in zip(_LANGUAGES, line.split("|"), strict=True)
         }
-        for code in cells if language is None else {language} & set(cells):
+        for code in cells if language == _ANY_LANGUAGE else {language} & set(cells):
             for word in cells[code]:
-                meanings[_base(word, language or "xx", stem)] = f"={cells['pt'][0].strip()}"
+                meanings[_base(word, language, stem)] = f"={cells['pt'][0].strip()}"
     return meanings
 
 
 @lru_cache(maxsize=2**16)
 def _key(text: str, language: str, stem: bool) -> str:
     base = _base(text, language, stem)
+    as_written = _base(text, _ANY_LANGUAGE, False)
     # A word or two is often too little to tell its language, and so is tried in the others too.
-    meaning = _meanings(language, stem).get(base) or _meanings(None, False).get(name_key(text))
+    meaning = _meanings(language, stem).get(base) or _meanings(_ANY_LANGUAGE, False).get(as_written)
     return meaning or base or text
 
 

@@ -17,7 +17,7 @@ _ANY = -1
 _PLACES, _MONTHS = 50, 12
 #: The summary's columns that are drawn as bars too.
 _BARS = {"cost": "#F0A090", "share_complaint": "#F6C9BF", "share_praise": "#A9DDD2"}
-_BAR = {"type": "data_bar", "bar_solid": True, "min_type": "num", "min_value": 0}
+_BAR = {"type": "data_bar", "min_type": "num", "min_value": 0}
 
 
 def _share(tally: Tally, topic: int, side: int) -> Styled:

@@ -1,4 +1,7 @@
 // One review, with its words marked, and the search of the reviews' text.
+/** In characters. */
+const [LONG_REVIEW, CONTEXT] = [500, 110];
+const CUT = "cut";
 const ACCENTED = ["aáàâãä", "eéèêë", "iíìîï", "oóòôõö", "uúùûü", "cç", "nñ"];
 
 /** A pattern for each word, or "quoted phrase", that ignores letter case and accents. */
@@ -41,13 +44,27 @@ function marksOf(review, { text, spans }, isAsked, patterns) {
   return marks;
 }
 
-function article(review, stored, isAsked, patterns) {
+/** Of a long review, leaves only the words around those that the list is about. */
+function shorten(text, marks) {
+  const wanted = [...marks.keys()].filter((i) => /asked|found/.test(marks[i]));
+  if (text.length < LONG_REVIEW || !wanted.length) return;
+  for (const [i, next] of [...wanted, text.length + CONTEXT].entries()) {
+    if (i && next - wanted[i - 1] < 3 * CONTEXT) continue;
+    const start = i ? text.indexOf(" ", wanted[i - 1] + CONTEXT) : 0;
+    const end = i < wanted.length ? text.lastIndexOf(" ", next - CONTEXT) : text.length;
+    if (start >= 0 && end - start > CONTEXT) marks.fill(CUT, start, end);
+  }
+}
+
+function article(review, stored, isAsked, patterns, whole = false) {
   const { text, rating, scale, boxes } = stored, marks = marksOf(review, stored, isAsked, patterns);
+  if (!whole) shorten(text, marks);
   const paragraph = ([from, to, box]) => {
     const parts = [];
     for (let start = from, end = from + 1; end <= to; end++) {
       if (end < to && marks[end] === marks[start]) continue;
-      parts.push(marks[start] ? h(`mark.${marks[start]}`, text.slice(start, end)) : text.slice(start, end));
+      if (marks[start] === CUT) parts.push(h("span.soft", " […]"));
+      else parts.push(marks[start] ? h(`mark.${marks[start]}`, text.slice(start, end)) : text.slice(start, end));
       start = end;
     }
     return h("p", box && h(`span.box.${box}`, report.words[box] ?? box), h("span.text", { lang: report.languages[columns.language[review]] }, parts));
@@ -58,7 +75,14 @@ function article(review, stored, isAsked, patterns) {
     report.languages[columns.language[review]] && languageName(columns.language[review]),
   ];
   const own = scale && word("own_rating", { rating: rating.toLocaleString(LOCALE), scale });
-  return h("article",
+  const readAll = () => {
+    const full = article(review, stored, isAsked, patterns, true);
+    node.replaceWith(full);
+    full.focus({ preventScroll: true });
+  };
+  const node = h("article", { tabindex: -1 },
     h("header", own && h(`b.stars.band-${columns.band[review]}`, own), h("span.soft", about.filter(Boolean).join(" · "))),
-    boxes.map(paragraph));
+    boxes.map(paragraph),
+    marks.includes(CUT) && h("button", { onclick: readAll }, word("read_all")));
+  return node;
 }

@@ -24,7 +24,8 @@ function sentence({ filters, tally }, { topic, count, share, penalty, cost, marg
   const said = phrase("criticised_in", { reviews, share: percent(share) });
   if (cost === undefined) return said;
   if (cost <= margin) return [said, " ", word("unclear_cost")];
-  const [now, then] = [tally.rating, Math.min(tally.rating + cost, report.scale)].map((value) => number(value, 2));
+  const [rating, gain] = [tally.rating, cost].map((value) => Number(value.toFixed(2))); // As shown, so that they add up.
+  const [now, then] = [rating, Math.min(rating + gain, report.scale)].map((value) => number(value, 2));
   const effect = word("penalty_is", { penalty: number(penalty, penalty < 0.1 ? 2 : 1) }, penalty < 1.95 ? 1 : 2);
   return [said, " ", effect, " ", now !== then && word("average_would", { now, then })];
 }
@@ -37,7 +38,7 @@ function drawPriorities(view) {
     const [low, high] = rangeOf(row), list = { topic: row.topic, side: COMPLAINT };
     const standing = view.rest && verdict(tally, view.rest, row.topic, COMPLAINT);
     const isUnsure = byShare ? isFew(tally) : low <= 0;
-    const figure = byShare ? percent(row.share) : row.cost <= 0 ? "–" : points(row.cost);
+    const figure = byShare ? percent(row.share) : points(row.cost);
     const [from, to] = [low, high].map((end) => (byShare ? percent(end) : number(Math.max(end, 0), 2)));
     return h(`li.priority.${rank < PRIORITIES ? "major" : "minor"}`,
       h("span.rank", String(rank + 1)),
@@ -53,7 +54,9 @@ function drawPriorities(view) {
         h("small", word("likely", { from, to }))));
   };
   if (!rows.length) return redraw("priorities", heading("fix_first"), h("p.soft", word("no_complaints")));
-  redraw("priorities", heading("fix_first", word(byShare ?? "by_cost", { enough: report.enoughRatings })),
+  const tied = rows.findIndex((row) => !(rows[0].cost - row.cost < Math.hypot(rows[0].margin, row.margin)));
+  const tie = !byShare && rows.length > 1 && tied !== 1 && word(tied > 1 && tied <= PRIORITIES ? "tied_first" : "tied_many", { count: tied });
+  redraw("priorities", heading("fix_first", [word(byShare ?? "by_cost", { enough: report.enoughRatings }), " ", tie]),
     folded("ol", rows, PRIORITIES, item),
     legend(["bar.complaint", word(byShare ? "key_complaint" : "key_cost")], ["whisker", word("key_interval")],
       ["bar.complaint.few", word("key_unsure")], ["chip", word("key_chip")]));
