@@ -17,7 +17,7 @@ _WORD = re.compile(r"\w+|[^\w\s.,;:!?'’\"/()-]")
 
 def name_key(name: str) -> str:
     """The same for "Pousada São João" and "pousada sao  joao"."""
-    return " ".join(lexicon.strip_accents(name).casefold().split())
+    return " ".join((name if name.isascii() else lexicon.strip_accents(name)).casefold().split())
 
 
 @cache
@@ -28,8 +28,12 @@ def _stemmer(language: str) -> Stemmer | None:
         return None
 
 
+def _words(text: str) -> list[str]:
+    return _WORD.findall(_ELIDED_ARTICLE.sub("", text.lower()))
+
+
 def _base(text: str, language: str, stem: bool) -> str:
-    words = spelling.standard(_WORD.findall(_ELIDED_ARTICLE.sub("", text.lower())), language)
+    words = spelling.standard(_words(text), language)
     words = term(" ".join(words), language).replace("-", " ").split()
     if stem and (stemmer := _stemmer(language)):
         words = stemmer.stemWords(words)
@@ -55,9 +59,9 @@ def _meanings(language: str, stem: bool) -> dict[str, str]:
 @lru_cache(maxsize=2**16)
 def _key(text: str, language: str, stem: bool) -> str:
     base = _base(text, language, stem)
-    as_written = _base(text, _ANY_LANGUAGE, False)
-    # A word or two is often too little to tell its language, and so is tried in the others too.
-    meaning = _meanings(language, stem).get(base) or _meanings(_ANY_LANGUAGE, False).get(as_written)
+    meaning = _meanings(language, stem).get(base)
+    if not meaning:  # A word or two is often too little to tell its language by.
+        meaning = _meanings(_ANY_LANGUAGE, False).get(" ".join(_words(name_key(text))))
     return meaning or base or text
 
 

@@ -123,27 +123,28 @@ function periods(filters, months) {
 
 /** The aspects of a topic's complaints or praise, each with its phrases, the commonest first. */
 function aspectsOf(reviews, topic, side) {
-  const kind = kindOf(topic, side), aspects = new Map();
-  const note = (entries, number, review) => {
-    if (!entries.has(number)) entries.set(number, { number, count: 0, phrases: new Map() });
-    const entry = entries.get(number);
-    if (entry.lastIn !== review) entry.count++;
-    entry.lastIn = review;
-    return entry;
+  const wanted = kindOf(topic, side), { first, kind, said } = columns;
+  const [aspects, phrases] = [report.aspects, report.phrases].map(({ name, fit = [] }) => (
+    { name, fit, counts: new Int32Array(name.length), lastIn: new Int32Array(name.length).fill(-1) }));
+  const note = ({ counts, lastIn }, number, review) => {
+    if (lastIn[number] !== review) counts[number]++;
+    lastIn[number] = review;
   };
+  const phrasesOf = new Map();
   for (const review of reviews) {
-    for (let i = columns.first[review]; i < columns.first[review + 1]; i++) {
-      if (columns.kind[i] !== kind) continue;
-      const phrase = columns.said[i];
-      note(note(aspects, report.phrases.aspect[phrase], review).phrases, phrase, review);
+    for (let i = first[review]; i < first[review + 1]; i++) {
+      if (kind[i] !== wanted) continue;
+      const phrase = said[i], aspect = report.phrases.aspect[phrase];
+      if (!aspects.counts[aspect]) phrasesOf.set(aspect, []);
+      if (!phrases.counts[phrase]) phrasesOf.get(aspect).push(phrase);
+      note(aspects, aspect, review);
+      note(phrases, phrase, review);
     }
   }
-  const ranked = (entries, { name, fit = [] }) =>
-    [...entries.values()]
-      .map((entry) => ({ ...entry, name: name[entry.number], fit: fit[entry.number] ?? 0 }))
-      .sort((a, b) => b.count - a.count || b.fit - a.fit || a.name.length - b.name.length);
-  return ranked(aspects, report.aspects).map((aspect) => ({
-    ...aspect,
-    phrases: ranked(aspect.phrases, report.phrases),
-  }));
+  const ranked = (numbers, { name, fit, counts }) =>
+    numbers
+      .sort((a, b) => counts[b] - counts[a] || fit[b] - fit[a] || name[a].length - name[b].length)
+      .map((number) => ({ number, name: name[number], count: counts[number] }));
+  return ranked([...phrasesOf.keys()], aspects).map((aspect) => (
+    { ...aspect, phrases: ranked(phrasesOf.get(aspect.number), phrases) }));
 }

@@ -15,7 +15,7 @@ function drawPage(filters) {
   const reviews = select(filters), tally = tallyOf(reviews);
   const rest = filters.place !== undefined && tallyOf(select({ ...filters, rest: 1 }));
   const view = { filters, reviews, tally, rest: rest.reviews > 0 && rest };
-  drawFilters(filters);
+  setFilters(filters);
   drawTitle(view);
   drawUnseen(view);
   const way = Object.keys(filters).length ? [word("no_match"), " ", h("a", { href: "#" }, word("clear"))] : word("nothing");
@@ -75,6 +75,7 @@ function listen() {
 }
 
 load().then(() => {
+  drawFilters();
   listen();
   follow();
   document.body.dataset.ready = "";

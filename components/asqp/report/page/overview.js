@@ -1,37 +1,43 @@
 // The title, the filters and the headline figures.
 
-function periodOptions({ period }) {
-  const months = [...new Set(columns.month.filter((_, review) => columns.counted[review] && columns.day[review] !== NO_DAY))];
-  months.sort((a, b) => b - a);
+function periodOptions() {
+  const { month, counted, day } = columns;
+  const months = [...new Set(month.filter((_, review) => counted[review] && day[review] !== NO_DAY))].sort((a, b) => b - a);
   const recent = [3, 12].map((count) => [periodOf(months[0] - count + 1, months[0]), word("last_months", { count })]);
   const groups = Object.entries(report.grains).reverse().map(([grain, length]) => {
     const starts = new Set(months.map((month) => Math.floor(month / length) * length));
     const periods = [...starts].map((start) => periodOf(start, start + length - 1));
     return [word(grain), periods.map((period) => [period, periodName(period)])];
   });
-  const isOffered = [recent, ...groups.map(([, options]) => options)].flat().some(([value]) => value === period);
-  return [...recent, ...(period && !isOffered ? [[period, periodName(period)]] : []), ...groups];
+  return [...recent, ...groups];
 }
 
-function drawFilters(filters) {
-  const alphabetical = (names, nameOf) =>
-    names.length > 1 && names.map((_, i) => [i, nameOf(i)]).sort(byName);
+function drawFilters() {
+  const alphabetical = (names, nameOf) => names.length > 1 && names.map((_, i) => [i, nameOf(i)]).sort(byName);
   const choices = {
     place: alphabetical(report.places, placeName),
-    period: report.days && periodOptions(filters),
+    period: report.days && periodOptions(),
     language: alphabetical(report.languages, languageName),
     rating: report.scale && [1, 2, 3].map((band) => [band, bandName(band)]),
   };
-  const menus = Object.entries(choices).map(([key, options]) => {
-    const choose = (value) => (location.hash = address({ ...filters, [key]: value }));
-    return options && menu(`filter-${key}`, [[undefined, word(`every_${key}`)], ...options], filters[key], choose);
-  });
+  const go = (changed, list) => (location.hash = address({ ...readAddress().filters, ...changed }, list));
+  const menus = Object.entries(choices).map(([key, options]) =>
+    options && menu(`filter-${key}`, [[undefined, word(`every_${key}`)], ...options], undefined, (value) => go({ [key]: value })));
   const search = (event) => {
     event.preventDefault();
-    location.hash = address(filters, { search: byId("filter-search").value });
+    go({}, { search: byId("filter-search").value });
   };
   redraw("filters", menus, h("form", { role: "search", onsubmit: search },
     h("label", h("span", word("search")), h("input", { id: "filter-search", type: "search", placeholder: word("search_hint") }))));
+}
+
+function setFilters(filters) {
+  for (const field of byId("filters").querySelectorAll("select")) {
+    const key = field.id.replace("filter-", ""), value = filters[key];
+    // An earlier report's bookmark can have a period that this one does not offer.
+    if (!field.values.includes(value)) field.append(h("option", { value: field.values.push(value) - 1 }, filterNames({ [key]: value })));
+    field.value = field.values.indexOf(value);
+  }
 }
 
 function drawTitle({ filters, reviews }) {

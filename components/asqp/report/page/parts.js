@@ -69,7 +69,7 @@ function menu(id, options, chosen, choose) {
   const option = ([value, name]) =>
     Array.isArray(name) ? h("optgroup", { label: value }, name.map(option)) : h("option", { value: values.push(value) - 1 }, name);
   const field = h("select", { id, onchange: () => choose(values[field.value]) }, options.map(option));
-  field.value = values.indexOf(chosen);
+  Object.assign(field, { values, value: values.indexOf(chosen) });
   return h("label", h("span", word(id.replace(/.*-/, ""))), field);
 }
 
