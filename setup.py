@@ -63,6 +63,8 @@ setup(
         "openpyxl>=3.1",
         "pyarrow>=17",
         "pystemmer>=3",
+        "python-calamine>=0.12",
+        "python-dateutil>=2.9",
         "rich>=13",
         "tqdm>=4.66",
         "xlsxwriter>=3.2",
@@ -73,6 +75,8 @@ setup(
         "dev": [
             *TRAIN,
             *CLUSTER,
+            "fastapi",
+            "httpx2",  # For FastAPI's test client.
             "hypothesis",
             "mypy",
             "playwright",

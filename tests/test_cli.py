@@ -38,7 +38,14 @@ def test_the_record(analyze, tmp_path):
 
 
 def test_every_row_has_a_status(analyze, tmp_path):
-    texts = ["Quarto limpo.", " ", None, "The room was very clean.", "a " * 500_001, "\ud83d"]
+    texts = [
+        "Quarto limpo.",
+        " ",
+        None,
+        "Huone oli erittäin siisti ja sänky oli mukava.",
+        "a " * 500_001,
+        "\ud83d",
+    ]
     (tmp_path / "in.jsonl").write_text(
         "".join(json.dumps({"text": t}) + "\n" for t in texts) + "{\n"
     )
@@ -62,7 +69,7 @@ def test_a_row_that_breaks_the_model_stops_nothing(analyze, tmp_path, monkeypatc
 def test_liked_and_disliked(analyze, tmp_path):
     (tmp_path / "in.csv").write_text(
         "Comentário Positivo;Comentário Negativo\n"
-        "Quarto limpo;Cama ruim\nThe staff was lovely;Cama ruim\n",
+        "Quarto limpo;Cama ruim\nThe staff was lovely and kind;Cama ruim\n",
         "utf-8",
     )
     both, mixed = analyze(tmp_path / "in.csv")
@@ -71,7 +78,11 @@ def test_liked_and_disliked(analyze, tmp_path):
         for q in both["quads"]
     ]
     assert found == [("Comentário Positivo", "Quarto"), ("Comentário Negativo", "Cama")]
-    assert [column["status"] for column in mixed["columns"]] == ["other_language", "ok"]
+    assert [quad["box"] for quad in both["quads"]] == ["liked", "disliked"]
+    assert [(c["box"], c["language"]) for c in mixed["columns"]] == [
+        ("liked", "en"),
+        ("disliked", "pt"),
+    ]
     assert (
         len(analyze(tmp_path / "in.csv", "--text-column", "comentario negativo")[0]["quads"]) == 1
     )
@@ -85,6 +96,45 @@ def test_a_pipe():
         "Cama ruim.",
     ]
     assert b"2 rows: 2 ok" in run.stderr
+
+
+def test_an_input_is_not_overwritten_through_the_shell(asqp, tmp_path, monkeypatch):
+    path = tmp_path / "s.csv"
+    path.write_text("texto\nBom\n")
+    with path.open() as reading, path.open("a") as appending:
+        monkeypatch.setattr(sys, "stdin", reading)
+        assert "never overwritten" in asqp("analyze", "--input-format", "csv", "-o", path)
+        monkeypatch.setattr(sys, "stdout", appending)
+        assert "Standard output is an input" in asqp("analyze", path)
+    assert path.read_text() == "texto\nBom\n"
+
+
+def test_each_file_has_its_own_columns(analyze, tmp_path):
+    (tmp_path / "a.csv").write_text("um,dois\nCama boa,Quarto sujo\n")
+    (tmp_path / "b.csv").write_text("nota,tres\n5,Gostei da vista\n")
+    asked = ["--text-column", "dois", "--text-column", "tres"]
+    records = analyze(tmp_path / "a.csv", tmp_path / "b.csv", *asked)
+    assert [(r["text"], r["rating"]) for r in records] == [
+        ("Quarto sujo", None),
+        ("Gostei da vista", 5),
+    ]
+
+
+def test_the_shared_tasks_layout_has_its_scheme_however_it_is_reached(asqp, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in.txt").write_text("O quarto era limpo. Sem estacionamento.\n")
+    assert asqp("analyze", "in.txt", "-o", "alone.json") == 0
+    assert asqp("analyze", "in.txt", "-o", "both.json", "-o", "both.jsonl") == 0
+    record = json.loads((tmp_path / "both.jsonl").read_bytes())
+    nowhere = {"text": "", "start": 20, "end": 20}
+    record["quads"].append({**record["quads"][0], "opinion": nowhere, "topic": "parking"})
+    (tmp_path / "complete.jsonl").write_text(json.dumps(record))
+    assert asqp("report", "complete.jsonl", "-o", "saved.json") == 0
+    alone, both, saved = (
+        json.loads((tmp_path / f"{n}.json").read_bytes()) for n in ("alone", "both", "saved")
+    )
+    assert alone == both == saved and alone["1"]["annotations"][0]["sentiment"]["term"] == "limpo"
+    assert "cannot hold" in asqp("analyze", "in.txt", "-o", "a.json", "--scheme", "complete")
 
 
 def test_text_in_the_terminal(asqp, capsys):
@@ -101,6 +151,7 @@ def test_text_in_the_terminal(asqp, capsys):
         ("in.csv -o nowhere/out.csv", "does not exist"),
         ("in.csv missing.csv -o out.csv", "missing.csv"),
         ("in.csv -o out.html --group-column hotel", "no column 'hotel'"),
+        ("in.csv -o out.csv --text-column texto --text-column 2", "no column '2'"),
         ("in.csv -o out.csv --model nothing", "missing or damaged"),
     ],
 )

@@ -19,6 +19,8 @@ def test_imports_run_one_way(root):
         own = {name[1] for name in names if name[0] == "asqp" and name[1:]}
         needs.setdefault(part, set()).update(own - {part})
         heavy = {name[0] for name in names} & {"torch", "transformers", "sklearn", "pandas"}
+        if path.stem in ("analyzer", "frames"):  # For types, and when a DataFrame is asked for.
+            heavy -= {"pandas"}
         assert part in ("training", "corpora") or not heavy, path
     TopologicalSorter(needs).prepare()  # Raises on a cycle.
     assert [part for part in needs if "training" in needs[part]] == ["cli"]

@@ -30,39 +30,50 @@ class DateOrder(StrEnum):
     MDY = "mdy"
 
 
+class Scheme(StrEnum):
+    COMPLETE = "complete"
+    SHARED_TASK = "asqp-pt"
+
+
 Model = Annotated[str, Option(help="A pipeline's package name or folder.")]
 Language = Annotated[
     Wording, Option(help="Of the report and workbook; it sets CSV's separator too.")
 ]
-DateColumn = Annotated[str | None, Option(help="For the trend. Found by its usual names.")]
-GroupColumn = Annotated[str | None, Option(help="To compare by, such as the hotel.")]
-RatingColumn = Annotated[str | None, Option(help="The guest's own score.")]
+DateColumn = Annotated[str | None, Option(help="The review's date, or none.")]
+GroupColumn = Annotated[str | None, Option(help="To compare by, such as the hotel, or none.")]
+RatingColumn = Annotated[str | None, Option(help="The guest's own score, or none.")]
 Order = Annotated[DateOrder | None, Option(help="How to read 01/02/2025, if no date settles it.")]
-_OUTPUT = "Ends in .xlsx, .html, .csv, .jsonl, .parquet or .json (the ASQP-PT layout)."
+Scale = Annotated[int | None, Option(min=1, help="The best score, if no rating shows it.")]
+_OUTPUT = "Ends in .xlsx, .html, .csv, .jsonl, .parquet or .json (the ASQP-PT layout). Repeatable."
 
 
 @app.command()
 def analyze(
     files: Annotated[
         list[Path] | None,
-        Argument(help="CSV, TSV, XLSX, JSON, JSON Lines, Parquet or text; - is standard input."),
+        Argument(help="CSV, a workbook, JSON, JSON Lines, Parquet or text; - is standard input."),
     ] = None,
     output: Annotated[
-        Path | None, Option("--output", "-o", help=f"{_OUTPUT} Default: JSON Lines in a pipe.")
+        list[Path] | None,
+        Option("--output", "-o", help=f"{_OUTPUT} Default: JSON Lines in a pipe."),
     ] = None,
     text: Annotated[str | None, Option(help="Analyse this one review.")] = None,
     text_column: Annotated[
-        list[str] | None, Option(help="A column to analyse. Repeatable.")
+        list[str] | None, Option(help="A column to analyse, by name or number. Repeatable.")
     ] = None,
     input_format: Annotated[
         str | None, Option(help="In place of the file's ending. Standard input is txt by default.")
     ] = None,
     model: Model = "pt_asqp_ate",
+    scheme: Annotated[
+        Scheme | None, Option(help="Every opinion, or the shared task's. Default: the model's.")
+    ] = None,
     language: Language = Wording.PT,
     date_column: DateColumn = None,
     group_column: GroupColumn = None,
     rating_column: RatingColumn = None,
     date_order: Order = None,
+    rating_scale: Scale = None,
     jobs: Annotated[int, Option(min=0, help="Processes; 0 is one for each core.")] = 1,
     cluster: Annotated[str | None, Option(help="The address of a Dask scheduler.")] = None,
 ) -> None:
@@ -71,48 +82,58 @@ def analyze(
         raise InputError("Give files or --text, not both.")
     if text is None and not files and sys.stdin.isatty():
         raise InputError('Give a file, or --text "...". See `asqp analyze --help`.')
-    from asqp.analysis.batch import analyze_batch
     from asqp.analysis.facts import Choices
-    from asqp.analysis.record import Entry, Part, no_facts
+    from asqp.analysis.layout import text_entries
     from asqp.jobs import analyze as running
-    from asqp.report.layout import Layout
+    from asqp.jobs.output import check_outputs
+    from asqp.jobs.workers import Job
     from asqp.report.terminal import show_record, show_summary
+    from asqp.tables.inputs import Inputs
     from asqp.tables.readers import STANDARD_STREAM
 
-    layout = Layout(language, date_column, group_column, date_order)
-    choices = Choices(text_column or (), date_column, group_column, rating_column, date_order)
-    inputs = [] if text is not None else files or [STANDARD_STREAM]
-    job = running.Job(inputs, model, choices, input_format, jobs, cluster)
-    tasks = (
-        job.tasks() if text is None else [Entry({"row": 1}, [Part("text", text)], {}, no_facts())]
+    paths = [] if text is not None else files or [STANDARD_STREAM]
+    outputs = [] if output == [STANDARD_STREAM] else list(dict.fromkeys(output or ()))
+    check_outputs(outputs, paths)
+    job = Job(model, scheme and scheme.value, jobs, cluster)
+    choices = Choices(
+        text_column or (), date_column, group_column, rating_column, date_order, rating_scale
     )
-    if text is not None and output is None:
-        show_record(*analyze_batch(model, list(tasks)))
+    entries = (
+        Inputs(paths, choices, input_format, running.tell) if text is None else text_entries(text)
+    )
+    if text is not None and not output:
+        ((record,),) = job.run([list(entries)])
+        show_record(record)
     else:
-        show_summary(running.analyze(job, tasks, output or STANDARD_STREAM, layout), language)
+        show_summary(running.analyze(job, entries, outputs, language), language)
 
 
 @app.command()
 def report(
     results: Annotated[list[Path], Argument(help="The .jsonl or .parquet of `asqp analyze`.")],
-    output: Annotated[Path, Option("--output", "-o", help=_OUTPUT)],
+    output: Annotated[list[Path], Option("--output", "-o", help=_OUTPUT)],
     language: Language = Wording.PT,
     date_column: DateColumn = None,
     group_column: GroupColumn = None,
     rating_column: RatingColumn = None,
     date_order: Order = None,
+    rating_scale: Scale = None,
+    model: Annotated[
+        str, Option(help="Analyses the texts again for .json, if they are in the complete scheme.")
+    ] = "pt_asqp_ate",
 ) -> None:
     """Make the HTML report, or any other output, from saved results."""
     from asqp.analysis.facts import Choices
-    from asqp.jobs.output import check_output, write_output
-    from asqp.report.layout import Layout
+    from asqp.jobs import analyze as running
+    from asqp.jobs.output import check_outputs
+    from asqp.jobs.workers import Job
     from asqp.report.terminal import show_summary
     from asqp.tables.results import Results
 
-    check_output(output, results)
-    layout = Layout(language, date_column, group_column, date_order)
-    choices = Choices((), date_column, group_column, rating_column, date_order)
-    show_summary(write_output(Results(results, choices), output, layout), language)
+    check_outputs(output, results)
+    choices = Choices((), date_column, group_column, rating_column, date_order, rating_scale)
+    records = Results(results, choices, running.tell)
+    show_summary(running.report(Job(model), records, output, language), language)
 
 
 @app.command()

@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import socket
 import subprocess
@@ -8,41 +9,45 @@ import time
 import pytest
 from distributed import Client
 
+from asqp.analysis import batch
 from asqp.analysis.facts import Choices
 from asqp.errors import InputError
-from asqp.jobs import tasks
 from asqp.jobs.spool import open_spool
-from asqp.jobs.workers import run_batches
+from asqp.jobs.workers import Job
+from asqp.tables.inputs import Inputs
 
 
 @pytest.fixture
 def many(sample_csv, tmp_path):
     header, rows = sample_csv.read_text("utf-8").split("\n", 1)
-    (tmp_path / "many.csv").write_text(f"{header}\n{rows * 45}", "utf-8")
+    (tmp_path / "many.csv").write_text(f"{header}\n{rows * 6}", "utf-8")
     return tmp_path / "many.csv"
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
-def test_a_stopped_run_resumes(many, analyze, sample_csv, tmp_path, stop):
+def test_a_stopped_run_resumes(many, asqp, analyze, capsys, sample_csv, tmp_path, stop):
     output, spool = tmp_path / "out.jsonl", tmp_path / "out.jsonl.partial/records.jsonl"
     output.write_text("earlier")
-    command = [sys.executable, "-m", "asqp", "analyze", many, "-o", output]
+    code = (
+        "from asqp import cli; from asqp.analysis import batch; batch._BATCH_ROWS = 30; cli.main()"
+    )
+    command = [sys.executable, "-c", code, "analyze", many, "-o", output]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         while process.poll() is None and not (spool.exists() and spool.stat().st_size > 10_000):
             time.sleep(0.02)
         process.send_signal(stop)
         message = process.stderr.read()
     assert process.returncode != 0 and output.read_text() == "earlier"
-    assert stop == signal.SIGKILL or message.strip().startswith("Interrupted")
+    assert stop == signal.SIGKILL or message.splitlines()[-1].startswith("Interrupted")
     spool.write_bytes(spool.read_bytes()[:-10])
 
-    assert (
-        "Resuming after"
-        in subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    )
+    for mistake in [["--text-column", "txet"], ["--model", "nothing"], ["missing.csv"]]:
+        assert mistake[-1] in asqp("analyze", many, "-o", output, *mistake)
+    assert asqp("analyze", many, "-o", output, "--group-column", "type") == 0
+    assert "Resuming after" in capsys.readouterr().err
     expected = [
-        {**record, "row": row, "repeat": row > 94}
-        for row, record in enumerate(analyze(sample_csv) * 45, 1)
+        {**record, "row": row, "repeat": row > 90}
+        for row, record in enumerate(analyze(sample_csv, "--group-column", "type") * 6, 1)
     ]
     assert [json.loads(line) for line in output.read_bytes().splitlines()] == expected
     assert not spool.parent.exists()
@@ -59,7 +64,7 @@ def test_another_job_starts_afresh_and_not_at_once(tmp_path):
 
 
 def test_processes_give_the_local_result(analyze, sample_csv, monkeypatch):
-    monkeypatch.setattr(tasks, "_BATCH_ROWS", 10)
+    monkeypatch.setattr(batch, "_BATCH_ROWS", 10)
     assert analyze(sample_csv, "--jobs", 2) == analyze(sample_csv)
 
 
@@ -69,21 +74,24 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(sample_csv, tmp_pa
         port = free.getsockname()[1]
     address, local = f"tcp://127.0.0.1:{port}", ["--host", "127.0.0.1", "--no-dashboard"]
     local += ["--dashboard-address", "127.0.0.1:0"]
-    worker = ["distributed.cli.dask_worker", address, "--no-nanny", "--nthreads", "2", *local]
+    worker = ["distributed.cli.dask_worker", address, "--nthreads", "2", *local]
     commands = [["distributed.cli.dask_scheduler", "--port", str(port), *local], worker, worker]
-    processes = [subprocess.Popen([sys.executable, "-m", *c], cwd=tmp_path) for c in commands]
-    rows = list(tasks.read_tasks([sample_csv], Choices(), None))
+    processes = [
+        subprocess.Popen([sys.executable, "-m", *c], cwd=tmp_path, start_new_session=True)
+        for c in commands
+    ]
+    rows = list(Inputs([sample_csv], Choices()))
     work = [rows[i : i + 5] for i in range(0, len(rows), 5)]
     try:
         with Client(address, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=60)
         results = []
-        for batch in run_batches("pt_asqp_ate", work, 1, address):
-            results.append(batch)
+        for records in Job(cluster=address).run(work):
+            results.append(records)
             if len(results) == 4:
-                processes[1].kill()
+                os.killpg(processes[1].pid, signal.SIGKILL)
     finally:
         for process in processes:
-            process.kill()
+            os.killpg(process.pid, signal.SIGKILL)
             process.wait()
-    assert results == list(run_batches("pt_asqp_ate", work, 1, None))
+    assert results == list(Job().run(work))

@@ -4,10 +4,15 @@ import json
 import openpyxl
 import pytest
 
-from asqp.jobs.output import Layout, write_output
+from asqp.jobs.analyze import report
+from asqp.jobs.workers import Job
 from asqp.report import cells
 from asqp.tables import writers
 from asqp.tables.results import Results
+
+
+def write_output(records, output, language):
+    report(Job(), records, [output], language)
 
 
 @pytest.fixture
@@ -22,13 +27,13 @@ def records(analyze, tmp_path):
 
 @pytest.mark.parametrize("name", ["out.jsonl", "out.parquet"])
 def test_saved_results_come_back_whole(records, tmp_path, name):
-    write_output(records, tmp_path / name, Layout())
+    write_output(records, tmp_path / name, "pt")
     assert list(Results([tmp_path / name])) == records
 
 
 @pytest.mark.parametrize(("language", "separator", "point"), [("pt", ";", ","), ("en", ",", ".")])
 def test_csv(records, tmp_path, language, separator, point):
-    write_output(records, tmp_path / "out.csv", Layout(language))
+    write_output(records, tmp_path / "out.csv", language)
     text = (tmp_path / "out.csv").read_text("utf-8")
     assert text[0] == "\ufeff"
     rows = list(csv.DictReader(text[1:].splitlines(), delimiter=separator))
@@ -45,7 +50,7 @@ def test_csv(records, tmp_path, language, separator, point):
 
 
 def test_workbook(records, tmp_path):
-    write_output(records, tmp_path / "out.xlsx", Layout("en"))
+    write_output(records, tmp_path / "out.xlsx", "en")
     book = openpyxl.load_workbook(tmp_path / "out.xlsx")
     assert book.sheetnames[:3] == ["Summary", "Reviews", "Quads"]
     header, first, second = book["Reviews"].values
@@ -58,7 +63,7 @@ def test_workbook(records, tmp_path):
 def test_nothing_is_cut_at_excels_limits(records, tmp_path, monkeypatch):
     monkeypatch.setattr(cells, "MAX_ROWS", 4)
     records[1]["text"] = "😀" * 20_000
-    write_output([records[0]] * 3 + records[1:], tmp_path / "out.xlsx", Layout("en"))
+    write_output([records[0]] * 3 + records[1:], tmp_path / "out.xlsx", "en")
     book = openpyxl.load_workbook(tmp_path / "out.xlsx")
     assert [book[name].max_row for name in ("Reviews", "Reviews 2", "Quads", "Quads 2")] == [
         4,
@@ -78,5 +83,5 @@ def test_a_failed_write_keeps_the_old_output(records, tmp_path, monkeypatch):
     (folder / "out.jsonl").write_text("earlier")
     monkeypatch.setattr(writers, "to_line", fill_disk)
     with pytest.raises(OSError, match="No space"):
-        write_output(records, folder / "out.jsonl", Layout())
+        write_output(records, folder / "out.jsonl", "pt")
     assert [path.read_text() for path in folder.iterdir()] == ["earlier"]

@@ -1,6 +1,8 @@
 import csv
 import io
 import json
+import subprocess
+import sys
 import zipfile
 
 import openpyxl
@@ -11,19 +13,17 @@ from hypothesis import strategies as st
 
 from asqp.analysis.facts import Choices
 from asqp.errors import InputError
-from asqp.jobs.tasks import read_tasks
-from asqp.tables import readers
+from asqp.tables import workbooks
 from asqp.tables.delimited import read_delimited
+from asqp.tables.inputs import Inputs
+from asqp.tables.lines import MAX_CELL
 
 ROWS = [["id", "Comentário"], ["007", 'Ótimo; "limpo",\nbarato'], ["008", "NA"], ["009", ""]]
 EXPECTED = [({"id": key}, text) for key, text in ROWS[1:]]
 
 
-def read(path, *asked):
-    return [
-        (task.source, *(p.text for p in task.parts))
-        for task in read_tasks([path], Choices(asked), None)
-    ]
+def read(path):
+    return [(entry.source, *(p.text for p in entry.parts)) for entry in Inputs([path], Choices())]
 
 
 def as_csv(rows, separator=","):
@@ -32,7 +32,7 @@ def as_csv(rows, separator=","):
     return buffer.getvalue()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "mac-roman", "utf-16"])
 @pytest.mark.parametrize("separator", ",;\t")
 @pytest.mark.parametrize("top", [[], [["Avaliações"], [], ["Gerado em 1/2, às 3h", ""]]])
 def test_csv_as_people_save_it(tmp_path, encoding, separator, top):
@@ -52,7 +52,7 @@ def test_other_formats(tmp_path):
     frame.to_parquet(tmp_path / "a.parquet")
     frame.to_json(tmp_path / "a.json", orient="records")
     frame.to_json(tmp_path / "a.jsonl", orient="records", lines=True)
-    (tmp_path / "b.json").write_text(json.dumps({"total": 3, "reviews": frame.to_dict("records")}))
+    (tmp_path / "b.json").write_text(json.dumps({"reviews": frame.to_dict("records")}))
     assert {path.name: read(path) for path in tmp_path.iterdir()} == dict.fromkeys(
         ["a.xlsx", "a.parquet", "a.json", "a.jsonl", "b.json"], EXPECTED
     )
@@ -80,28 +80,58 @@ def test_every_sheet_of_reviews_is_read(tmp_path):
     assert read(tmp_path / "a.xlsx") == [({"id": "007"}, "Norte"), ({"id": "007"}, "Sul")]
 
 
+def test_a_workbooks_emoji_and_merged_text(tmp_path, reviews, told):
+    book = openpyxl.Workbook()
+    for row in [["texto", "nota"], ["Amei _xD83D__xDE00_", 5], [None, 4]]:
+        book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    book.create_sheet("Leia-me").append(["Estas avaliações vieram do site."])
+    book.save(tmp_path / "a.xlsx")
+    assert reviews(tmp_path / "a.xlsx") == [("Amei 😀", 5, 5), ("", 4, 5)]
+    assert "'Leia-me' seems to have no reviews" in told[-1]
+
+
+def test_nanoseconds_need_no_pandas(tmp_path):
+    when = pd.to_datetime(["2025-01-02 03:04:05.123456789"])
+    pd.DataFrame({"text": ["Bom"], "date": when}).to_parquet(tmp_path / "a.parquet")
+    code = (
+        "import pathlib, sys; sys.modules['pandas'] = None\n"
+        "from asqp.tables.readers import open_tables\n"
+        "with open_tables(pathlib.Path('a.parquet')) as tables: print(tables[0].sample)"
+    )
+    run = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
+    assert "2025-01-02T03:04:05.123456" in run.stdout, run.stderr
+
+
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+def test_a_cut_emoji_spoils_only_its_row(reviews, mark):
+    good = "Água fria no café da MANHÃ ÓTIMO 😀"
+    rows = f"{good}\n".encode() * 500
+    found = reviews(mark + "Comentário\n".encode() + rows + b"Bom \xf0\x9f\x98\n" + rows)
+    assert found[:500] == found[501:] == [(good,)] * 500
+
+
 @given(
     st.lists(st.tuples(st.text(), st.text('ab;,"\n ').map("x{}".format))), st.sampled_from(",;\t")
 )
 def test_any_cells_come_back(rows, separator):
     lines = io.StringIO(as_csv([("id", "text"), *rows], separator), newline="")
-    assert [tuple(row.cells.values()) for row in read_delimited(lines, {"text"}).rows] == rows
+    assert [tuple(row.cells.values()) for row in read_delimited(lines).rows] == rows
 
 
 def test_bad_rows_spoil_only_themselves(tmp_path):
     text = 'id,texto\n1,"sem fim\n2,"bom"\n3,a,b\n4,ótimo\n'
     (tmp_path / "a.csv").write_bytes(text.encode() + b'5,"aberto\n6,fim\n')
-    tasks = list(read_tasks([tmp_path / "a.csv"], Choices(), None))
-    assert [bool(task.error) for task in tasks] == [True, False, True, False, True, False]
-    assert tasks[0].source == {"line": '1,"sem fim'}
-    assert tasks[2].source == {"id": "3", "column 3": "b"}
+    entries = list(Inputs([tmp_path / "a.csv"], Choices()))
+    assert [bool(entry.error) for entry in entries] == [True, False, True, False, True, False]
+    assert entries[0].source == {"line": '1,"sem fim'}
+    assert entries[2].source == {"id": "3", "column 3": "b"}
 
 
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
         ("a.csv", "id,nota\n1,5\n", "--text-column. The columns are: 'id', 'nota'"),
-        ("a.csv", "review,comment\na,b\n", "Several columns.*'review', 'comment'"),
         ("a.csv", 'id,texto\n1,"cortado no me', "cut short"),
         ("a.csv", "", "no rows"),
         ("a.jsonl", '{"text": "a"}\n{"text": "b', "Line 2.*cut short"),
@@ -118,10 +148,13 @@ def test_unusable_files_are_explained(tmp_path, name, content, message):
 
 
 def test_limits(tmp_path, monkeypatch):
-    (tmp_path / "a.txt").write_text("a" * (readers.MAX_CELL + 1))
+    (tmp_path / "a.txt").write_text("a" * (MAX_CELL + 1))
     with pytest.raises(InputError, match="Line 1 is longer"):
         read(tmp_path / "a.txt")
-    monkeypatch.setattr(readers, "MAX_WORKBOOK", 10**6)
+    (tmp_path / "a.csv").write_text('id,texto\n1,"' + f"{'a' * 999}\n" * 10_001 + '"\n')
+    with pytest.raises(InputError, match="cell from line 2 is longer"):
+        read(tmp_path / "a.csv")
+    monkeypatch.setattr(workbooks, "MAX_WORKBOOK", 10**6)
     with zipfile.ZipFile(tmp_path / "a.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", " " * 2 * 10**6)
     with pytest.raises(InputError, match="unpacks to over"):

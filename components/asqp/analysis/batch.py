@@ -1,59 +1,88 @@
-"""From rows of a table to the plain records of `asqp analyze`."""
+"""From a batch of entries to their records, through a pipeline."""
 
-import threading
-from collections.abc import Iterable, Sequence
-from functools import cache
-from itertools import chain, islice, tee
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import tee
+from typing import Any, NamedTuple
 
-import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from asqp import annotations
 from asqp.analysis.record import Column, Entry, Mention, Part, Record
-from asqp.errors import InputError
-from asqp.language import is_foreign
-from asqp.pipeline.classifier import label_texts
+from asqp.language import detect, languages_of
+from asqp.pipeline.classifier import label_together
 from asqp.schema import ASPECTS
 
 #: From the status that says least about a row to the one that says most.
 _PRECEDENCE = ("empty", "other_language", "ok", "too_long", "error")
-_LOCK = threading.Lock()
+_BATCH_ROWS = 2000
+_BATCH_CHARACTERS = 500_000
+_SHORT_TITLE = 3  # Words, which leave its language in doubt.
 
 
-@cache
-def load_model(name: str) -> Language:
-    try:
-        nlp = spacy.load(name)
-        nlp("ok")  # Weights that are read on first use fail now too.
-    except MemoryError:
-        raise
-    except Exception as error:  # Damaged files raise whatever their parser does.
-        cause = (str(error).strip() or type(error).__name__).splitlines()[0]
-        raise InputError(f"The model {name!r} is missing or damaged: {cause}") from error
-    return nlp
+def batches(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+    batch: list[Entry] = []
+    size = 0
+    for entry in entries:
+        batch.append(entry)
+        size += sum(len(part.text) for part in entry.parts)
+        if len(batch) == _BATCH_ROWS or size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
-def _statuses(nlp: Language, entry: Entry) -> list[str]:
-    def status(text: str) -> str:
-        if entry.error:
-            return "error"
-        if len(text) > nlp.max_length:
-            return "too_long"
-        if not text.strip():
-            return "empty"
-        return "other_language" if is_foreign(text, str(nlp.lang)) else "ok"
+class _Cell(NamedTuple):
+    """A part, with the text of it that is read."""
 
-    return [status(part.text) for part in entry.parts]
+    part: Part
+    text: str
+    status: str
+    language: str | None = None
+
+
+def _cell(nlp: Language, part: Part, main: str | None) -> _Cell:
+    """`main` is the language of the row's longest text, which a few words beside it share."""
+    if len(part.text) > nlp.max_length:
+        return _Cell(part, part.text, "too_long")
+    if not part.text.strip():
+        return _Cell(part, part.text, "empty")
+    read = languages_of(nlp)
+    language, words = detect(part.text, read), len(part.text.split(maxsplit=_SHORT_TITLE))
+    short = words <= (1 if part.box else _SHORT_TITLE)
+    if main and short and language != main and detect(part.text, [main]) == main:
+        language = main
+    if language in read:
+        return _Cell(part, part.text, "ok", language)
+    if part.translation:
+        translated = _cell(nlp, part._replace(text=part.translation, translation=None), None)
+        if translated.status == "ok":
+            return translated
+    return _Cell(part, part.text, "other_language", language)
+
+
+def _cells(nlp: Language, entry: Entry) -> list[_Cell]:
+    if entry.error:
+        return [_Cell(part, part.text, "error") for part in entry.parts]
+    longest = max(entry.parts, key=lambda part: len(part.text))
+    main = _cell(nlp, longest, None)
+    return [main if part is longest else _cell(nlp, part, main.language) for part in entry.parts]
+
+
+def _doc(nlp: Language, cell: _Cell) -> Doc:
+    doc = nlp.make_doc(cell.text)
+    annotations.set_language(doc, cell.language)
+    annotations.set_box(doc, cell.part.box)
+    return doc
 
 
 def _add_findings(record: Record, doc: Doc, shift: int, part: Part, several: bool) -> None:
     """Add the aspects and quads of a text that starts `shift` characters into the record's."""
 
     def mention(span: Span) -> Mention:
-        start = span.start_char + shift
-        return {"text": span.text, "start": start, "end": start + len(span.text)}
+        start, text = span.start_char + shift, span.text
+        return {"text": text, "start": start, "end": start + len(text)}
 
     column: Any = {"column": part.column} if several else {}
     box: Any = {"box": part.box} if part.box else {}
@@ -76,85 +105,70 @@ def _add_findings(record: Record, doc: Doc, shift: int, part: Part, several: boo
     ]
 
 
-def _record(entry: Entry, statuses: list[str], docs: Iterable[Doc]) -> Record:
+def _record(entry: Entry, cells: list[_Cell], docs: Iterable[Doc]) -> Record:
     """With several columns, `text` has them one to a line, and `columns` says where each is."""
-    text = "\n".join(part.text for part in entry.parts if part.text)
+    text = "\n".join(cell.text for cell in cells if cell.text)
     record: Record = {
         **entry.origin,
         **entry.facts,
-        "language": None,
+        "language": max(cells, key=lambda c: (c.status == "ok", len(c.text.strip()))).language,
         "repeat": False,
         "text": text,
-        "status": max(statuses, key=_PRECEDENCE.index),
+        "status": max((cell.status for cell in cells), key=_PRECEDENCE.index),
         "source": entry.source,
         "aspects": [],
         "quads": [],
         "labels": {},
     }
-    several, shift, remaining = len(entry.parts) > 1, 0, iter(docs)
-    for part, status in zip(entry.parts, statuses, strict=True):
-        language = None
+    several, shift, remaining = len(cells) > 1, 0, iter(docs)
+    for part, words, status, language in cells:
         if status == "ok":
             doc = next(remaining)
             _add_findings(record, doc, shift, part, several)
-            record["labels"] = dict(annotations.get_labels(doc))
-            record["language"] = language = doc.lang_
+            record["labels"] = annotations.get_labels(doc)
         if several:
             start = min(shift, len(text))
-            record.setdefault("columns", []).append(
-                Column(
-                    name=part.column,
-                    start=start,
-                    end=start + len(part.text),
-                    status=status,
-                    box=part.box,
-                    language=language,
-                )
+            column = Column(
+                name=part.column,
+                start=start,
+                end=start + len(words),
+                status=status,
+                box=part.box,
+                language=language,
             )
-        shift += len(part.text) + bool(part.text)
+            record.setdefault("columns", []).append(column)
+        shift += len(words) + bool(words)
     if entry.error:
         record["error"] = entry.error
     return record
 
 
-def _analyze(nlp: Language, tasks: Sequence[Entry]) -> list[Record]:
+def _analyze(nlp: Language, entries: Sequence[Entry]) -> list[Record]:
     # Lazily, so that languages are checked and records are made while the encoder's threads work.
-    ahead, behind = tee(_statuses(nlp, task) for task in tasks)
-
-    def readable(task: Entry, statuses: list[str]) -> list[str]:
-        return [part.text for part, s in zip(task.parts, statuses, strict=True) if s == "ok"]
-
+    ahead, behind = tee(_cells(nlp, entry) for entry in entries)
     with nlp.memory_zone():  # The batch's new words leave the vocabulary with it.
-        docs = nlp.pipe(chain.from_iterable(map(readable, tasks, ahead)))
-        records, cells = [], []
-        for task, statuses in zip(tasks, behind, strict=True):
-            cells.append(readable(task, statuses))
-            records.append(_record(task, statuses, islice(docs, len(cells[-1]))))
+        docs = iter(nlp.pipe(_doc(nlp, c) for cells in ahead for c in cells if c.status == "ok"))
+        records = []
+        for entry, cells in zip(entries, behind, strict=True):
+            own = [next(docs) for cell in cells if cell.status == "ok"]
+            records.append((_record(entry, cells, own), own if len(own) > 1 else None))
         # A row is rated as a whole, and not by its last column.
-        wholes = [
-            ("\n".join(row), r) for row, r in zip(cells, records, strict=True) if len(row) > 1
-        ]
-        rated = label_texts(nlp, (text[: nlp.max_length] for text, _ in wholes))
-        for labels, (_, record) in zip(rated, wholes, strict=True):
-            record["labels"] = dict(labels)
-    return records
+        wholes = [(record, own) for record, own in records if own]
+        rated = label_together(nlp, [own for _, own in wholes])
+        for (record, _), labels in zip(wholes, rated, strict=True):
+            record["labels"] = labels
+    return [record for record, _ in records]
 
 
-def _analyze_safely(nlp: Language, tasks: Sequence[Entry]) -> list[Record]:
-    """Halve a batch that fails until the row at fault is alone, and mark that row."""
+def analyze_batch(nlp: Language, entries: Sequence[Entry]) -> list[Record]:
+    """A batch that fails is halved until the row at fault is alone, and that row is marked."""
     try:
-        return _analyze(nlp, tasks)
+        return _analyze(nlp, entries)
     except MemoryError:
         raise
     except Exception as error:
-        if len(tasks) == 1:
-            failed = tasks[0]._replace(error=f"{type(error).__name__}: {error}")
-            return [_record(failed, _statuses(nlp, failed), ())]
-    half = len(tasks) // 2
-    return _analyze_safely(nlp, tasks[:half]) + _analyze_safely(nlp, tasks[half:])
-
-
-def analyze_batch(model: str, tasks: Sequence[Entry]) -> list[Record]:
-    """The unit of work here, in a worker process or on a cluster. A process loads `model` once."""
-    with _LOCK:  # A Dask worker has several threads, and a memory zone is for one.
-        return _analyze_safely(load_model(model), tasks)
+        if len(entries) == 1:
+            failed = entries[0]._replace(error=f"{type(error).__name__}: {error}")
+            return [_record(failed, _cells(nlp, failed), ())]
+    half = len(entries) // 2
+    return analyze_batch(nlp, entries[:half]) + analyze_batch(nlp, entries[half:])

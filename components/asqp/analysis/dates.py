@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Iterable
+from collections.abc import Set
 from functools import lru_cache
 from typing import Any
 
@@ -27,6 +27,8 @@ _TIME = re.compile(
     r"t?(?<!\d)\d\d?(?::\d\d|h\d*)[\d:.,]*\s*(?:[ap]\.?m\b)?\s*(?:[a-z]*[+-][\d:]+)?"
 )
 _ORDINAL = re.compile(r"(?<=\d)(?:[º°ªo]|er|st|nd|rd|th)\b|\.(?!\d)")
+# A month's number or name, without which a cell need not be parsed.
+_HAS_MONTH = re.compile(rf"\d[-/. ]\d|^\d{{8}}$|(?<![a-z])(?:{'|'.join(_MONTHS.split())})(?![a-z])")
 _YEAR_LAST = re.compile(r"(?<![\d/.-])(\d\d?)[-/.](\d\d?)[-/.](?:\d{4}|\d\d)\b")
 _YEAR_FIRST = re.compile(r"(?<![\d/.-])\d{4}(?:[-/.]\d|\d{4}$)")
 _SHORT_YEAR = re.compile(r"^([a-z]+)[-/](\d\d)$")  # Excel's "abr/25".
@@ -40,14 +42,20 @@ class _Words(parser.parserinfo):
 _PARSER = parser.parser(_Words())
 
 
-def day_order(values: Iterable[Any]) -> str | None:
-    """The order, dmy or mdy, or None if some date reads both ways and none settles it."""
-    matches = (_YEAR_LAST.search(value[:100]) for value in values if isinstance(value, str))
-    pairs = [(int(match[1]), int(match[2])) for match in matches if match]
-    day_first, month_first = any(a > 12 >= b for a, b in pairs), any(b > 12 >= a for a, b in pairs)
-    if day_first != month_first:
-        return "dmy" if day_first else "mdy"
-    return "dmy" if all(a == b for a, b in pairs) else None
+def day_or_month_first(date: str) -> str | None:
+    """ "dmy" for 24/02/2025, "mdy" for 02/24/2025, "?" for 01/02/2025, and None for any other."""
+    match = _YEAR_LAST.search(date[:100])
+    one, two = map(int, match.groups()) if match else (0, 0)
+    if one == two or min(one, two) > 12:
+        return None
+    return "dmy" if one > 12 else "mdy" if two > 12 else "?"
+
+
+def day_order(signs: Set[str | None]) -> str | None:
+    """The order of dates that gave these signs, or None if some need one and none settles it."""
+    if ("dmy" in signs) != ("mdy" in signs):
+        return "dmy" if "dmy" in signs else "mdy"
+    return None if "?" in signs else "dmy"
 
 
 def _counted(digits: str) -> datetime.date:
@@ -60,10 +68,11 @@ def _counted(digits: str) -> datetime.date:
 
 @lru_cache(maxsize=10_000)
 def _spelt(text: str, order: str | None) -> datetime.date | None:
-    order = (order or day_order([text])) if _YEAR_LAST.search(text) else "any"
-    if order is None:
+    sign = day_or_month_first(text)
+    if (sign == "?" and not order) or not _HAS_MONTH.search(text):
         return None
-    first = {"dayfirst": order != "mdy" and not _YEAR_FIRST.search(text), "fuzzy": True}
+    month_first = (order if sign == "?" else sign) == "mdy" or _YEAR_FIRST.search(text)
+    first = {"dayfirst": not month_first, "fuzzy": True}
     text = _SHORT_YEAR.sub(r"\1 20\2", text)
     try:
         # A year or a month that the text lacks comes from the default, so the two would differ.
@@ -84,5 +93,6 @@ def day_of(value: Any, order: str | None = None) -> str | None:
     if number := _NUMBER.fullmatch(text):
         day = _counted(number[1])
     else:
-        day = _spelt(_ORDINAL.sub("", _TIME.sub(" ", strip_accents(text.lower()))).strip(), order)
+        plain = text.lower() if text.isascii() else strip_accents(text.lower())
+        day = _spelt(_ORDINAL.sub("", _TIME.sub(" ", plain)).strip(), order)
     return day.isoformat() if day and day.year in _YEARS else None

@@ -1,61 +1,65 @@
-"""Find columns by their usual Portuguese, Spanish and English names."""
+"""What a column's heading hints at, word by word, in Portuguese, Spanish and English."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from asqp.errors import InputError
 from asqp.language.lexicon import strip_accents
 
+#: Starts the names of the fields that a nested review has from the object around it.
+PARENT = "parent."
 
-def _names(text: str) -> frozenset[str]:
-    return frozenset(name.strip() for name in text.split(","))
-
-
-TEXT = _names(
-    "text, texto, review, reviews, review text, review body, review content, reviewtext, body, "
-    "content, comment, comments, comment text, opinion, opinions, opiniones, opiniao, opinioes, "
-    "conteudo, contenido, comentario, comentarios, texto da avaliacao, texto do comentario, "
-    "texto de la resena, texto del comentario, resenha, resena, resenas, critica, depoimento"
-)
-#: Names that as often head a column of scores, and so count only when none of TEXT is there.
-VAGUE_TEXT = _names("avaliacao, avaliacoes, evaluacion, feedback, mensagem, message, descricao")
-LIKED = _names(
-    "liked, likedtext, liked text, pros, positive, positives, positive review, review positive, "
-    "positivo, comentario positivo, pontos positivos, avaliacao positiva, gostou, lo mejor"
-)
-DISLIKED = _names(
-    "disliked, dislikedtext, disliked text, cons, contras, negative, negatives, negative review, "
-    "review negative, negativo, comentario negativo, pontos negativos, avaliacao negativa, "
-    "nao gostou, lo peor"
-)
-# In order of preference.
-DATE = [
-    "data do comentario",
-    "data da avaliacao",
-    "data avaliacao",
-    "review date",
-    "published date",
-    "publisheddate",
-    "fecha de la resena",
-    "fecha del comentario",
-    "data",
-    "date",
-    "fecha",
-]
-GROUP = [
-    "hotel",
-    "hotel name",
-    "nome do hotel",
-    "estabelecimento",
-    "establecimiento",
-    "property",
-    "propriedade",
-    "alojamento",
-    "pousada",
-    "restaurante",
-    "restaurant",
-    "place",
-]
+# Each pattern matches a whole word.
+_MEANINGS = {
+    "text": r"text(os?|e)?|body|content|conteudo|contenido|comments?|comm?ent[a]?(rios?|ires?)"
+    r"|kommentar|relatos?|depoimentos?|observac\w+|sugest\w+|snippet",
+    # Such a column holds the words as often as the score.
+    "review": r"reviews?|avalia(cao|coes)|evaluacion(es)?|opini(ao|oes|ons?|ones)|resenh?as?"
+    r"|criticas?|feedback|mensagem|mensaje|message|avis|bewertung|recensione",
+    "description": r"descri(cao|ption|pcion)",
+    "liked": r"liked?|pros|positiv\w+|gost(ou|ei)|gusto|mejor|elogios?|fortes",
+    "disliked": r"disliked?|cons|contras|negativ\w+|peor|reclamac\w+|fracos|melhorar|improve",
+    "not": r"nao|no|not|didn|menos|least",
+    "title": r"title|titulo|titre|titel|titolo|headline|header|assunto|subject|summary|resumo",
+    "reply": r"repl(y|ies)|respon[sd]\w+|respostas?|respuestas?|answers?|replica|retorno",
+    "owner": r"owner|proprietario|propietario|geren(te|cia)|manage(r|ment)|host|anfitriao",
+    "translation": r"translat\w+|tradu[czt]\w+",
+    "original": r"original",
+    "date": r"dat[ae]|fecha|datum|datetime|time|timestamp|carimbo|hora|dia|mes|month|quando|when",
+    "written": r"publi(sh|c)\w*|creat\w+|cria(do|da|cao)|post(ed|ado)|submi\w+|envi(o|ado)",
+    "stay": r"stay\w*|estadia|estancia|hospedagem|visit\w*|check\w*|reserva|viagem|trip|travel"
+    r"|updat\w+|atualiz\w+|edit\w+|modif\w+",
+    "scraped": r"scrap\w+|crawl\w+|colet\w+|extra[cit]\w+|export\w+|added|seen|nascimento|birth\w*",
+    "rating": r"ratings?|notas?|note|score|stars?|estrel+as?|pontuacao|puntuacion|calificacion"
+    r"|valoracion|classificacao|bubbles?",
+    "class": r"polari(ty|dade|dad)|class[e]?",
+    "overall": r"overall|geral|general|global|final",
+    "aspect": r"limpeza|clean\w*|atendimento|servi[cç]\w+|comida|food|conforto|comfort|staff|rooms?"
+    r"|quartos?|localizacao|preco|price|wifi|sleep",
+    "count": r"counts?|total|num|numero|qtde?|quantidade|average|avg|medi[ao]|likes|helpful|votes"
+    r"|votos|curtidas|uteis|index|indice|unnamed",
+    "place": r"hotel|hoteis|pousada|hostel|resort|estabelecimento|establecimiento|property"
+    r"|propriedade|aloja(mento|miento)|restaurante?|place|local|lugar|listing|unidade|filial|loja"
+    r"|business|empresa|atracao|atraccion|attraction|imovel|anuncio",
+    "location": r"location",
+    "guest": r"guests?|hospedes?|huesped|clientes?|customer|aut(h?)or|reviewer|avaliador|user"
+    r"|username|usuario|e?mail",
+    "name": r"name|nome|nombre",
+    "id": r"id|uuid|codigo|cod",
+    "other": r"url|link|lang|language|idioma|lingua|type|tipo|address|endereco|direccion|status"
+    r"|photos?|fotos?|images?|categor\w+|city|cidade|country|pais|source|fonte|origem"
+    r"|nacionalidade|nationality|sentiment\w*",
+    "": r"d[aeo]s?|del?|l[ao]|el|[aeo]|em|of|the|at|s?[eu]u|sua?|your|full|completo|que|ponto?s"
+    r"|utc|iso|five|value|properties|info|display|\d+",
+}
+_MEANING = re.compile("|".join(f"(?P<{name or '_'}>{words})" for name, words in _MEANINGS.items()))
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_GLUED = re.compile(r"\b(review|liked|disliked|published|hotel)(?=text|date|name|body|id\b)")
+_TEXT = frozenset({"text", "review"})
+#: Beside one of these, "review" only says whose date, id or title the column holds.
+_NOT_TEXT = {"title", "date", "rating", "count", "name", "id", "other", "parent", "class"}
 
 
 def simplify(name: str) -> str:
@@ -63,45 +67,73 @@ def simplify(name: str) -> str:
     return re.sub(r"[\W_]+", " ", strip_accents(name.lower())).strip()
 
 
+class Hint(NamedTuple):
+    """The meanings of a heading's words. A word that is not known has the meaning "?"."""
+
+    meanings: frozenset[str]
+
+    def has(self, *meanings: str) -> bool:
+        return not self.meanings.isdisjoint(meanings)
+
+    def only(self, *meanings: str) -> bool:
+        return bool(self.meanings) and self.meanings.issubset(meanings)
+
+    @property
+    def known(self) -> bool:
+        return bool(self.meanings) and not self.has("?")
+
+    @property
+    def text(self) -> int:
+        """2 if the heading names a review's text and no more, 1 if it has such a word, or 0."""
+        if not self.has(*_TEXT) or self.has(*_NOT_TEXT):
+            return 0
+        return 1 + self.only(*_TEXT, "guest", "written", "original", "overall")
+
+    @property
+    def box(self) -> str | None:
+        if self.has("liked") == self.has("disliked") or self.has(*_NOT_TEXT, "reply"):
+            return None
+        return "liked" if self.has("liked") and not self.has("not") else "disliked"
+
+
+@lru_cache(maxsize=4096)
+def hint(heading: str) -> Hint:
+    if heading.startswith(PARENT):
+        return Hint(hint(heading.replace(PARENT, "")).meanings | {"parent"})
+    words = _GLUED.sub(r"\1 ", simplify(_CAMEL.sub(" ", heading[:300]))).split()
+    meanings = {str(match.lastgroup) if (match := _MEANING.fullmatch(w)) else "?" for w in words}
+    return Hint(frozenset(meanings - {"_"}))
+
+
+def column_names(header: Iterable[Any]) -> list[str]:
+    """Distinct names: "column 2" for a blank heading, and "text (3)" for a second "text"."""
+    names: dict[str, None] = {}
+    for number, cell in enumerate(header, 1):
+        name = ("" if cell is None else str(cell).strip()) or f"column {number}"
+        while name in names:
+            name = f"{name} ({number})"
+        names[name] = None
+    return list(names)
+
+
 def listing(columns: Sequence[str]) -> str:
     shown = ", ".join(repr(name[:40]) for name in columns[:40])
     return f"The columns are: {shown}{', ...' if len(columns) > 40 else ''}."
 
 
-def find(columns: Sequence[str], name: str) -> str:
-    """The column that the user means by `name`."""
+def lookup(columns: Sequence[str], name: str) -> str | None:
+    """The column that the user means by `name`, which may be its number, from 1."""
     matches = [name] if name in columns else [c for c in columns if simplify(c) == simplify(name)]
-    if len(matches) != 1:
+    if not matches and name.isdecimal() and 0 < int(name) <= len(columns):
+        return columns[int(name) - 1]
+    return matches[0] if len(matches) == 1 else None
+
+
+def find(columns: Sequence[str], name: str) -> str:
+    if (column := lookup(columns, name)) is None:
         raise InputError(f"There is no column {name!r}. {listing(columns)}")
-    return matches[0]
+    return column
 
 
 def guess(columns: Sequence[str], usual: Sequence[str]) -> str | None:
     return next((column for name in usual for column in columns if simplify(column) == name), None)
-
-
-def text_names(asked: Sequence[str]) -> frozenset[str]:
-    """The simplified names that mark a row as the header."""
-    return frozenset(map(simplify, asked)) or TEXT | VAGUE_TEXT | LIKED | DISLIKED
-
-
-def text_columns(columns: Sequence[str], asked: Sequence[str] = ()) -> list[str]:
-    """The columns to analyse: those asked for, the one review column, or liked and disliked."""
-    if asked:
-        return list(dict.fromkeys(find(columns, name) for name in asked))
-    whole, vague, halves = (
-        [column for column in columns if simplify(column) in names]
-        for names in (TEXT, VAGUE_TEXT, LIKED | DISLIKED)
-    )
-    if halves and not whole:
-        return halves
-    candidates = (whole or vague) + halves
-    if len(candidates) == 1:
-        return candidates
-    problem = "Several columns could hold" if candidates else "No column has a usual name for"
-    raise InputError(f"{problem} the reviews: choose with --text-column. {listing(columns)}")
-
-
-def box_of(column: str) -> str | None:
-    name = simplify(column)
-    return "liked" if name in LIKED else "disliked" if name in DISLIKED else None

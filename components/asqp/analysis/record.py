@@ -1,6 +1,6 @@
 """The record of one row: what `asqp analyze` writes and `asqp.Analyzer` yields."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from asqp.schema import Label
@@ -71,11 +71,8 @@ class Record(Origin, Facts):
     error: NotRequired[str]
 
 
+ORIGIN = ("file", "sheet", "row")
 FACTS = tuple(Facts.__annotations__)
-
-
-def no_facts() -> Facts:
-    return Facts(id=None, place=None, date=None, rating=None, rating_scale=None)
 
 
 class Part(NamedTuple):
@@ -84,6 +81,8 @@ class Part(NamedTuple):
     column: str
     text: str
     box: str | None = None
+    #: Is read in place of `text` if the pipeline knows only the translation's language.
+    translation: str | None = None
 
 
 class Entry(NamedTuple):
@@ -94,6 +93,23 @@ class Entry(NamedTuple):
     source: dict[str, Any]
     facts: Facts
     error: str | None = None
+
+
+def entry_of(record: Record) -> Entry:
+    """The entry that would give the record's text again."""
+    text, columns = record["text"], record.get("columns", ())
+    parts = [Part(c["name"], text[c["start"] : c["end"]], c["box"]) for c in columns]
+    whole = Part("text", text, next((quad.get("box") for quad in record["quads"]), None))
+    origin: Any = {key: value for key, value in record.items() if key in ORIGIN}
+    facts: Any = {key: value for key, value in record.items() if key in FACTS}
+    return Entry(origin, parts or [whole], record["source"], facts, record.get("error"))
+
+
+def is_complete(record: Record) -> bool:
+    """Whether it has what the shared task's scheme lacks: a topic, or an absent span."""
+    return any(
+        q["topic"] or not (q["aspect"]["text"] and q["opinion"]["text"]) for q in record["quads"]
+    )
 
 
 def findings(record: Record) -> Iterator[dict[str, Any]]:
@@ -109,3 +125,33 @@ def findings(record: Record) -> Iterator[dict[str, Any]]:
         yield {**quad, "term": terms[where]["term"] if quad["aspect"]["text"] else ""}
     for aspect in alone.values():
         yield {**aspect, "aspect": aspect, "opinion": {}}
+
+
+FINDING_COLUMNS = [
+    "term",
+    "aspect",
+    "opinion",
+    "category",
+    "topic",
+    "polarity",
+    "score",
+    "column",
+    "box",
+    "aspect_start",
+    "aspect_end",
+    "opinion_start",
+    "opinion_end",
+]
+
+
+def finding_cells(finding: Mapping[str, Any]) -> list[Any]:
+    """An absent aspect or opinion has no words and no offsets."""
+    cells = {**finding, "term": finding["term"] or None, "aspect": None, "opinion": None}
+    for role in ("aspect", "opinion"):
+        if (span := finding[role]).get("text"):
+            cells |= {
+                role: span["text"],
+                f"{role}_start": span["start"],
+                f"{role}_end": span["end"],
+            }
+    return [cells.get(name) for name in FINDING_COLUMNS]

@@ -3,16 +3,47 @@
 import hashlib
 import sqlite3
 from collections.abc import Iterator
+from functools import lru_cache
 
+from asqp.analysis.cleaning import as_name
+from asqp.analysis.headings import hint
 from asqp.analysis.record import Record
+from asqp.analysis.rows import flatten
 
-_LONG = 15  # Words that no two guests write alike.
+_UNLIKELY = 3  # Words that two guests of one place hardly write alike on one day.
+_UNIQUE = 15  # Words that no two guests write alike.
+#: Cells that change from one export to the next, or that the record has in a standard form.
+_UNSTABLE = (
+    *("reply", "owner", "translation", "scraped", "count", "parent", "date", "written", "stay"),
+    *("rating", "text", "review", "title", "liked", "disliked", "place", "location"),
+)
 
 
-def _signs(record: Record) -> Iterator[tuple]:
-    words = record["text"].split()
-    if record["id"] or record["date"] or len(words) >= _LONG:
-        yield words, record["id"], record["place"], record["date"], sorted(record["source"].items())
+@lru_cache(maxsize=4096)
+def _use(column: str) -> str | None:
+    """Whether a column names the guest, or may tell guests apart in some other way."""
+    found = hint(column)
+    if found.has("guest", "name") and found.only("guest", "name", "id", "title", "review"):
+        return "guest" if found.has("guest") or not found.has("review") else None
+    return None if found.has(*_UNSTABLE) else "other"
+
+
+def _signs(record: Record) -> Iterator[tuple[bool, tuple]]:
+    """What a repeat of this review would share with it, and whether that alone proves one."""
+    words, date = record["text"].split(), record["date"]
+    cells: dict[str, list[str]] = {"guest": [], "other": []}
+    for column, cell in flatten(record["source"]).items():
+        if (use := _use(column)) and (value := as_name(cell)) and value != record["place"]:
+            is_index = column in ("", "column 1") and value.isdecimal()
+            cells[use] += [] if is_index else [value]
+    review = words, record["place"], date, sorted(cells["guest"])
+    if cells["guest"] and words and (date or not record["id"]):
+        yield True, review
+    if record["id"]:
+        yield True, (*review, record["id"])
+    elif date or len(words) >= _UNIQUE:
+        sure = len(words) >= _UNLIKELY or bool(cells["guest"])
+        yield sure, (*review, record["rating"], sorted(cells["other"]))
 
 
 class Repeats:
@@ -20,12 +51,24 @@ class Repeats:
 
     def __init__(self) -> None:
         self._seen = sqlite3.connect("", check_same_thread=False)
-        self._seen.execute("CREATE TABLE seen (sign BLOB PRIMARY KEY) WITHOUT ROWID")
+        self._seen.execute("CREATE TABLE seen (sign BLOB PRIMARY KEY, origin) WITHOUT ROWID")
+        self._tables: dict[tuple, int] = {}
+
+    def __del__(self) -> None:
+        self._seen.close()
 
     def mark(self, record: Record) -> Record:
+        """Set `repeat`. A sign that is not sure counts between tables, as exports overlap."""
+        table = self._tables.setdefault(
+            (record.get("file"), record.get("sheet")), len(self._tables)
+        )
         record["repeat"] = False
-        for sign in _signs(record):
-            digest = hashlib.blake2b(repr(sign).encode(), digest_size=16).digest()
-            new = self._seen.execute("INSERT OR IGNORE INTO seen VALUES (?)", [digest]).rowcount
-            record["repeat"] |= not new
+        for sure, sign in () if record["status"] == "error" else _signs(record):
+            key = hashlib.blake2b(repr(sign).encode(), digest_size=16).digest()
+            if first := self._seen.execute(
+                "SELECT origin FROM seen WHERE sign = ?", [key]
+            ).fetchone():
+                record["repeat"] |= sure or first[0] != table
+            else:
+                self._seen.execute("INSERT INTO seen VALUES (?, ?)", [key, table])
         return record

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from asqp.analysis.batch import load_model
+from asqp.analysis.analyzer import load_model
 from asqp.corpora.published import relabel, unify_labels
 from asqp.errors import InputError
 from asqp.jobs.output import check_output, replacing
@@ -78,8 +78,9 @@ def grade(gold_path: Path, model: str, predictions: Path | None, output: Path | 
     if predictions:
         found = answers = _aligned(gold, predictions)
     else:
-        answers = evaluation.predict_given_aspects(load_model(model), gold)
-        found = evaluation.predict(load_model(model), gold) if "asqp" in tasks else answers
+        nlp = load_model(model)
+        answers = evaluation.predict_given_aspects(nlp, gold)
+        found = evaluation.predict(nlp, gold) if "asqp" in tasks else answers
     gold, found, answers = _comparable(gold, found, answers)
     scores = evaluation.score(gold, found, answers, tasks)
     print(evaluation.format_scores(scores))

@@ -2,18 +2,38 @@
 
 import os
 import shutil
+import stat
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from asqp.analysis.record import Record
 from asqp.errors import InputError
-from asqp.report.layout import Layout
 from asqp.report.summary import Summary
 from asqp.tables import writers
+from asqp.tables.readers import STANDARD_STREAM
 
 FORMATS = ("jsonl", "csv", "xlsx", "html", "parquet", "json")
+
+
+def _is_input(file: os.stat_result, inputs: Iterable[Path]) -> bool:
+    for path in inputs:
+        with suppress(OSError):  # A missing input is reported where it is read.
+            own = os.fstat(sys.stdin.fileno()) if path == STANDARD_STREAM else path.stat()
+            if os.path.samestat(own, file) and stat.S_ISREG(file.st_mode):
+                return True
+    return False
+
+
+def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
+    """With no outputs, standard output is checked: the shell may have pointed it at an input."""
+    for output in outputs:
+        check_output(output, inputs)
+    with suppress(OSError):
+        if not outputs and _is_input(os.fstat(sys.stdout.fileno()), inputs):
+            raise InputError("Standard output is an input, which is never written to.")
 
 
 def check_output(output: Path, inputs: Iterable[Path], formats: Sequence[str] = FORMATS) -> None:
@@ -24,7 +44,7 @@ def check_output(output: Path, inputs: Iterable[Path], formats: Sequence[str] = 
         raise InputError(f"The output {output} is a folder.")
     if not output.parent.is_dir():
         raise InputError(f"The folder {output.parent} does not exist.")
-    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+    if output.exists() and _is_input(output.stat(), inputs):
         raise InputError(f"{output} is an input, and is never overwritten.")
     places = [output.resolve().parent, *filter(Path.exists, [output])]
     if not all(os.access(place, os.W_OK) for place in places):
@@ -45,18 +65,18 @@ def replacing(output: Path) -> Iterator[Path]:
         draft.replace(target)
 
 
-def _write(records: Iterable[Record], path: Path, layout: Layout, summary: Summary) -> None:
+def _write(records: Iterable[Record], path: Path, language: str, summary: Summary) -> None:
     kind = path.suffix.lower()
     if kind == ".html":
         from asqp.report.html import write_html
 
-        write_html(records, path, summary, layout.language)
+        write_html(records, path, summary, language)
     elif kind == ".xlsx":
         from asqp.report.workbook import write_workbook
 
-        write_workbook(records, path, summary, layout.language)
+        write_workbook(records, path, summary, language)
     elif kind == ".csv":
-        writers.write_csv(records, path, layout.language)
+        writers.write_csv(records, path, language)
     elif kind == ".parquet":
         writers.write_parquet(records, path)
     elif kind == ".json":
@@ -65,10 +85,7 @@ def _write(records: Iterable[Record], path: Path, layout: Layout, summary: Summa
         writers.write_jsonl(records, path)
 
 
-def write_output(records: Iterable[Record], output: Path, layout: Layout) -> Summary:
+def write_output(records: Iterable[Record], output: Path, language: str, summary: Summary) -> None:
     """`records` are read more than once."""
-    summary = Summary()
-    summary.add(records)
     with replacing(output) as draft:
-        _write(records, draft, layout, summary)
-    return summary
+        _write(records, draft, language, summary)

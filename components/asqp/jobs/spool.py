@@ -11,35 +11,43 @@ from filelock import FileLock, Timeout
 
 from asqp.analysis.record import Record
 from asqp.errors import InputError
-from asqp.tables.writers import to_line
+from asqp.tables.logs import mend_log
+from asqp.tables.writers import to_line, write_jsonl
 
 
 class Spool:
-    """A JSON Lines file, of which `done` records are left from an earlier run of the same job."""
+    """A JSON Lines file, of which `done` records are left from an earlier run of the same job.
+
+    Another job's records stay until this one has some of its own, so a mistake costs nothing.
+    """
 
     def __init__(self, folder: Path, identity: Any) -> None:
-        self.path, stamp = folder / "records.jsonl", folder / "job.json"
-        expected = json.dumps(identity).encode()
-        if identity is None or not stamp.exists() or stamp.read_bytes() != expected:
-            self.path.unlink(missing_ok=True)
-            stamp.write_bytes(expected)
-        self.path.touch()
-        self.done = size = 0
-        with self.path.open("r+b") as file:
-            # A kill can cut the last line short, and a power cut can leave zeros in it.
-            for line in file:
-                if not line.endswith(b"\n") or b"\0" in line:
-                    break
-                self.done, size = self.done + 1, size + len(line)
-            file.truncate(size)
+        self._saved, self._stamp = folder / "records.jsonl", folder / "job.json"
+        self._identity = None if identity is None else json.dumps(identity).encode()
+        self._is_ours = self._stamp.exists() and self._stamp.read_bytes() == self._identity
+        self.done = mend_log(self._saved) if self._is_ours else 0
 
     def append(self, records: Iterable[Record]) -> None:
-        with self.path.open("ab") as file:
+        if not self._is_ours:
+            self._saved.unlink(missing_ok=True)
+            self._stamp.write_bytes(self._identity or b"")
+            self._is_ours = True
+        with self._saved.open("ab") as file:
             file.writelines(map(to_line, records))
 
+    def replace(self, records: Iterable[Record]) -> None:
+        """`records` may be made from the spool's own."""
+        draft = self._saved.with_suffix(".new")
+        write_jsonl(records, draft)
+        draft.replace(self._saved)
+
+    def can_resume(self) -> bool:
+        return all(path.exists() and path.stat().st_size for path in (self._saved, self._stamp))
+
     def __iter__(self) -> Iterator[Record]:
-        with self.path.open("rb") as file:
-            yield from map(json.loads, file)
+        if self._is_ours:
+            with self._saved.open("rb") as file:
+                yield from map(json.loads, file)
 
 
 @contextmanager
@@ -55,14 +63,15 @@ def open_spool(output: Path, identity: Any) -> Iterator[Spool]:
         lock.acquire()
     except Timeout as error:
         raise InputError(f"Another run is writing {output}.") from error
-    keep = False
+    keep = True
     try:
         spool = Spool(folder, identity)
         try:
             yield spool
         except BaseException:
-            keep = identity is not None and spool.path.exists() and spool.path.stat().st_size > 0
+            keep = spool.can_resume()
             raise
+        keep = False
     finally:
         lock.release()
         if not keep:

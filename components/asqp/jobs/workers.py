@@ -4,19 +4,33 @@ import multiprocessing
 import os
 import signal
 import threading
+import uuid
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from functools import partial
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import chain, islice
 from typing import Any
 
-from asqp.analysis.batch import analyze_batch
+from asqp.analysis.analyzer import DEFAULT_MODEL, Analyzer
 from asqp.analysis.record import Entry, Record
 from asqp.errors import InputError
 from asqp.models.onnx_encoder import usable_threads
 
 Batches = Iterable[list[Entry]]
+Analysis = Callable[[list[Entry]], list[Record]]
+
+
+@lru_cache(maxsize=2)
+def _analyzer_of(run: str, model: str, scheme: str | None) -> Analyzer:
+    """A worker loads the model once for each run: a cluster outlives a model folder's contents."""
+    return Analyzer(model, scheme=scheme)
+
+
+def _in_worker(run: str, model: str, scheme: str | None, batch: list[Entry]) -> list[Record]:
+    return _analyzer_of(run, model, scheme).analyze(batch)
 
 
 def _in_order(
@@ -43,19 +57,17 @@ def _start_worker() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _in_processes(model: str, work: Batches, jobs: int) -> Iterator[list[Record]]:
+def _in_processes(analyze: Analysis, work: Batches, jobs: int) -> Iterator[list[Record]]:
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_worker)
     try:
-        yield from _in_order(
-            lambda rows: pool.submit(analyze_batch, model, rows), work, lambda: jobs
-        )
+        yield from _in_order(lambda rows: pool.submit(analyze, rows), work, lambda: jobs)
     except BrokenProcessPool as error:
         raise InputError("A worker process died: try fewer --jobs.") from error
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _on_cluster(model: str, work: Batches, address: str) -> Iterator[list[Record]]:
+def _on_cluster(analyze: Analysis, work: Batches, address: str) -> Iterator[list[Record]]:
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:
@@ -65,7 +77,7 @@ def _on_cluster(model: str, work: Batches, address: str) -> Iterator[list[Record
 
         def submit(batch: list[Entry]) -> Any:
             # Inside a partial, Dask takes no part of the users' rows for a task or a key.
-            return client.submit(partial(analyze_batch, model, batch), pure=False)
+            return client.submit(partial(analyze, batch), pure=False)
 
         try:
             yield from _in_order(submit, work, lambda: len(client.nthreads()))
@@ -73,12 +85,22 @@ def _on_cluster(model: str, work: Batches, address: str) -> Iterator[list[Record
             raise InputError(f"One batch keeps killing the cluster's workers: {error}") from error
 
 
-def run_batches(
-    model: str, work: Batches, jobs: int, cluster: str | None
-) -> Iterator[list[Record]]:
-    """`jobs` = 0 is one process for each usable CPU. With 1, the encoder still uses them all."""
-    if cluster:
-        return _on_cluster(model, work, cluster)
-    if jobs != 1:
-        return _in_processes(model, work, jobs or usable_threads())
-    return (analyze_batch(model, batch) for batch in work)
+@dataclass(frozen=True)
+class Job:
+    """What analyses the rows, and where."""
+
+    model: str = DEFAULT_MODEL
+    scheme: str | None = None
+    #: Processes; 0 is one for each usable CPU. With 1, the encoder still uses them all.
+    jobs: int = 1
+    cluster: str | None = None
+
+    def run(self, work: Batches) -> Iterator[list[Record]]:
+        rest = iter(work)
+        work = chain(list(islice(rest, 1)), rest)  # Bad input shows before workers are started.
+        if self.jobs == 1 and not self.cluster:
+            return map(Analyzer(self.model, scheme=self.scheme).analyze, work)
+        analyze = partial(_in_worker, uuid.uuid4().hex, self.model, self.scheme)
+        if self.cluster:
+            return _on_cluster(analyze, work, self.cluster)
+        return _in_processes(analyze, work, self.jobs or usable_threads())

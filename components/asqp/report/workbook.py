@@ -5,13 +5,13 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from asqp.analysis.record import Record, findings
+from asqp.analysis.record import FINDING_COLUMNS, Record, finding_cells, findings
 from asqp.report import sheets
 from asqp.report.cells import Book, Sheet
 from asqp.report.findings import findings_of
 from asqp.report.summary import COMPLAINT, PRAISE, Summary, side_of
 from asqp.report.words import Words
-from asqp.tables.flat import FINDING_COLUMNS, ReviewColumns, finding_cells
+from asqp.tables.flat import ReviewColumns
 
 #: What a quad's line repeats of its review, for a filter or a pivot table.
 _CONTEXT = ("place", "date", "rating", "rating_scale", "language", "repeat")

@@ -5,36 +5,7 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from asqp.analysis.record import FACTS, Record
-
-FINDING_COLUMNS = [
-    "term",
-    "aspect",
-    "opinion",
-    "category",
-    "topic",
-    "polarity",
-    "score",
-    "column",
-    "box",
-    "aspect_start",
-    "aspect_end",
-    "opinion_start",
-    "opinion_end",
-]
-
-
-def finding_cells(finding: Mapping[str, Any]) -> list[Any]:
-    """An absent aspect or opinion has no words and no offsets."""
-    cells = {**finding, "term": finding["term"] or None, "aspect": None, "opinion": None}
-    for role in ("aspect", "opinion"):
-        if (span := finding[role]).get("text"):
-            cells |= {
-                role: span["text"],
-                f"{role}_start": span["start"],
-                f"{role}_end": span["end"],
-            }
-    return [cells.get(name) for name in FINDING_COLUMNS]
+from asqp.analysis.record import FACTS, FINDING_COLUMNS, ORIGIN, Record
 
 
 def cell(value: Any) -> Any:
@@ -61,7 +32,7 @@ class ReviewColumns:
             _note_types(self.sources, record["source"])
             _note_types(self.labels, record["labels"])
         #: Together they tell a row from any other.
-        self.origin = [key for key in ("file", "sheet", "row") if key in self.keys]
+        self.origin = [key for key in ORIGIN if key in self.keys]
         failed = ["error"] if "error" in self.keys else []
         self.own = [*self.origin, *FACTS, "language", "repeat", "status", *failed, "text"]
         self.names = [*self.own, *(f"predicted_{name}" for name in self.labels)]

@@ -1,20 +1,25 @@
 """Read back the results that `asqp analyze` saved."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby, islice
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, cast
 
 from asqp.analysis import headings
+from asqp.analysis.contents import Contents, contents_of
 from asqp.analysis.facts import Choices, FactColumns
-from asqp.analysis.record import Record, findings, no_facts
+from asqp.analysis.record import FACTS, Record, findings
 from asqp.analysis.repeats import Repeats
+from asqp.analysis.rows import Row, Table, flatten
 from asqp.errors import InputError
 from asqp.tables.readers import naming
 from asqp.tables.writers import JSON_COLUMNS
 
 _KEYS = {"row", "text", "status", "source", "aspects", "quads", "labels"}
+_EMPTY = {"text": str, "source": dict, "aspects": list, "quads": list, "labels": dict}
+_OPTIONS = ("date_column", "group_column", "rating_column")
 _OPTIONAL = {"file", "sheet", "columns", "error", "column", "box"}
 
 
@@ -50,47 +55,121 @@ def _read(path: Path) -> Iterator[Any]:
     for number, record in enumerate(reader(path), 1):
         if not (isinstance(record, dict) and set(record) >= _KEYS):
             raise InputError(f"Record {number} is not a result of `asqp analyze`.")
-        record["source"] = record["source"] or {}
-        list(findings(cast(Record, record)))  # A record edited out of shape fails here, by name.
+        for key, nothing in _EMPTY.items():
+            record[key] = nothing() if record[key] is None else record[key]
+            if not isinstance(record[key], nothing):
+                raise InputError(
+                    f"The {key!r} of record {number} is not as `asqp analyze` writes it."
+                )
         yield record
+
+
+def _tables(path: Path) -> Iterator[Iterator[Any]]:
+    return (table for _, table in groupby(_read(path), lambda r: (r.get("file"), r.get("sheet"))))
 
 
 def _upgrade(record: Any) -> None:
     """Give a record of 0.1.0 the keys that came after it."""
-    record |= {**no_facts(), "language": None}
+    for key in (*FACTS, "language"):
+        record.setdefault(key, None)
     for column in record.get("columns", ()):
-        column |= {"box": headings.box_of(column["name"]), "language": None}
+        column |= {"box": headings.hint(column["name"]).box, "language": None}
     for quad in record["quads"]:
         quad["topic"] = None
-        if box := headings.box_of(quad.get("column", "")):
+        if box := headings.hint(quad.get("column", "")).box:
             quad["box"] = box
 
 
-def _refilled(records: Iterable[Any], choices: Choices) -> Iterator[Record]:
-    for _, table in groupby(records, lambda record: (record.get("file"), record.get("sheet"))):
-        sample = list(islice(table, 1000))
-        sources = [record["source"] for record in sample]
-        facts = FactColumns(list(dict.fromkeys(chain(*sources))), sources, choices)
-        for record in chain(sample, table):  # noqa: B031
-            old = "repeat" not in record
-            if old:
-                _upgrade(record)
-            if old or choices != Choices():
-                record |= facts.read(record["source"])
-            yield record
+class _Refill:
+    """One table's facts, read from `source` again: those that are asked for, or all for 0.1.0."""
+
+    def __init__(
+        self, records: Iterator[Any], choices: Choices, tell: Callable[[str], object]
+    ) -> None:
+        first = next(records)
+        self.keys: Sequence[str] = ()
+        self.columns: list[str] = []
+        self.found: set[str] = set()
+        if "repeat" in first and choices == Choices():
+            return
+        table = Table.of(Row(record["source"]) for record in chain([first], records))
+        columns = [column for column in contents_of(table) if column.filled]
+        self.columns = [column.name for column in columns]
+        asked: Any = {}
+        for option in _OPTIONS:
+            name = getattr(choices, option) or ""
+            column = headings.guess(self.columns, [headings.simplify(name)]) if name else None
+            asked[option] = column or ("none" if name.lower() == "none" else None)
+            self.found |= {option} if asked[option] else set()
+        boxes = [Contents(column["name"], []) for column in first.get("columns", ())]
+        self.facts = FactColumns(columns, boxes, replace(choices, **asked), strict=False)
+        self.facts.settle(flatten(row.cells) for row in table.rows)
+        dated = asked["date_column"] or (choices.date_order and self.facts.date)
+        rated = asked["rating_column"] or (choices.rating_scale and self.facts.rating)
+        wanted = {
+            "place": asked["group_column"],
+            "date": dated,
+            "rating": rated,
+            "rating_scale": rated,
+        }
+        self.keys = [key for key in wanted if wanted[key]] if "repeat" in first else FACTS
+        if self.keys:
+            tell(f"{', '.join(self.facts.described()) or 'no place, date or rating'}.")
+            for note in self.facts.notes:
+                tell(note)
+
+    def __call__(self, record: Any) -> Record:
+        if "repeat" not in record:
+            _upgrade(record)
+        if self.keys:
+            facts: Any = self.facts.read(flatten(record["source"]))
+            record |= {key: facts[key] for key in self.keys}
+        list(findings(record))  # A record edited out of shape fails here, by name.
+        return cast(Record, record)
 
 
 class Results:
     """The records in .jsonl or .parquet files of any release. It can be read more than once."""
 
-    def __init__(self, paths: Sequence[Path], choices: Choices | None = None) -> None:
-        self.paths, self.choices = paths, choices or Choices()
+    def __init__(
+        self,
+        paths: Sequence[Path],
+        choices: Choices | None = None,
+        tell: Callable[[str], object] = lambda line: None,
+    ) -> None:
+        choices = choices or Choices()
+        self._refills: dict[Path, list[_Refill]] = {}
+        self._repeats = bytearray()
+        for path in dict.fromkeys(paths):
+            with naming(path):
+                self._refills[path] = [
+                    _Refill(table, choices, lambda line: tell(f"{path}: {line}"))  # noqa: B023
+                    for table in _tables(path)
+                ]
+        refills = list(chain(*self._refills.values()))
+        for option in _OPTIONS:
+            name, lacking = getattr(choices, option), [r for r in refills if option not in r.found]
+            if name and lacking == refills:
+                columns = list(dict.fromkeys(chain(*(refill.columns for refill in refills))))
+                raise InputError(f"There is no column {name!r}. {headings.listing(columns)}")
+            if name and lacking:
+                tell(f"Some tables have no column {name!r}, and keep their own.")
+
+    def _records(self) -> Iterator[Record]:
+        owners: dict[str, Path] = {}
+        for path, refills in self._refills.items():
+            with naming(path):
+                for refill, table in zip(refills, _tables(path), strict=True):
+                    for record in map(refill, table):
+                        if len(self._refills) > 1:  # So that no two rows have the same origin.
+                            file = record.setdefault("file", str(path))
+                            if owners.setdefault(file, path) != path:
+                                record["file"] = f"{path}: {file}"
+                        yield record
 
     def __iter__(self) -> Iterator[Record]:
-        repeats = Repeats()
-        for path in self.paths:
-            with naming(path):
-                for record in _refilled(_read(path), self.choices):
-                    if len(self.paths) > 1:
-                        record.setdefault("file", str(path))
-                    yield repeats.mark(record)
+        if not self._repeats:
+            self._repeats = bytearray(r["repeat"] for r in map(Repeats().mark, self._records()))
+        for record, repeat in zip(self._records(), self._repeats, strict=True):
+            record["repeat"] = bool(repeat)
+            yield record

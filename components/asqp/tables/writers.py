@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from asqp.analysis.record import Mention, Record, findings
-from asqp.tables.flat import FINDING_COLUMNS, ReviewColumns, finding_cells
+from asqp.analysis.record import FINDING_COLUMNS, Mention, Record, finding_cells, findings
+from asqp.tables.flat import ReviewColumns
 
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"-\d+(?:[.,]\d+)?")

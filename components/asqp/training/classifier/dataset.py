@@ -11,9 +11,12 @@ import numpy as np
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from asqp.analysis import headings
+from asqp.analysis.facts import Choices
+from asqp.analysis.rows import flatten
 from asqp.errors import InputError
 from asqp.language.terms import usual_spellings
 from asqp.schema import Label
+from asqp.tables.inputs import lay_out
 from asqp.tables.readers import naming, open_tables
 
 FOLDS = 4
@@ -89,9 +92,12 @@ def read_dataset(
     `NAME=A|B` takes whichever column the table has, and a final `?` makes the target optional.
     """
     asked = [text_column] if text_column else []
-    with open_tables(path, asked) as tables:
-        rows = [row for table in tables for row in table.rows]
-    columns = tables[0].columns
+    with open_tables(path, asked) as sheets:
+        with naming(path):
+            layouts = lay_out(sheets, Choices(asked, "none", "none", "none"), [])
+        tables = [(table, layouts[table.sheet]) for table in sheets if table.sheet in layouts]
+        read = [(row, layout) for table, layout in tables for row in table.rows]
+    rows, columns = [row for row, _ in read], tables[0][0].columns
 
     def column(name: str) -> list[str]:
         found = headings.find(columns, name)
@@ -103,8 +109,10 @@ def read_dataset(
         for number, row in enumerate(rows, 1):
             if row.error:
                 raise InputError(f"Row {number} cannot be read: {row.error}.")
-        parts = map(column, headings.text_columns(columns, asked))
-        texts = ["\n".join(filter(None, cells)) for cells in zip(*parts, strict=True)]
+        bodies = (
+            (_cell(flatten(row.cells).get(name)) for name in layout.bodies) for row, layout in read
+        )
+        texts = ["\n".join(filter(None, cells)) for cells in bodies]
         if title_column:
             titled = zip(column(title_column), texts, strict=True)
             texts = [f"{' '.join(title.split())}\n{text}" for title, text in titled]

@@ -16,6 +16,7 @@ from tqdm import tqdm
 from asqp.errors import InputError
 from asqp.models.ngrams import Features
 from asqp.scoring.labels import score_labels
+from asqp.tables.logs import mend_log
 from asqp.training.classifier.counts import Counts
 from asqp.training.classifier.dataset import FOLDS, Dataset, Fold
 from asqp.training.classifier.fitting import fit_head, fit_model, fit_svms, two_sided
@@ -86,11 +87,8 @@ class Trials:
         identity = json.dumps([data.texts, data.labels[target], data.groups, method, lang])
         self.log = folder / f"trials-{hashlib.sha256(identity.encode()).hexdigest()[:12]}.jsonl"
         folder.mkdir(parents=True, exist_ok=True)
-        self.log.touch()
-        complete = self.log.read_bytes().rpartition(b"\n")  # A kill may have cut the last line.
-        with self.log.open("r+b") as log:
-            log.truncate(len(complete[0]) + len(complete[1]))
-        for record in map(json.loads, complete[0].splitlines()):
+        mend_log(self.log)
+        for record in map(json.loads, self.log.read_bytes().splitlines()):
             setting = tuple(Features(**block) for block in record["setting"])
             self.results[setting, record["fold"]] = record["scores"]
 
