@@ -1,6 +1,7 @@
 """Files as sites, scrapers and spreadsheets leave them. Their reviews are model-written."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -81,6 +82,7 @@ def test_exports(reviews, name):
         ("owner-reply.csv", "text 'Avaliação'. Not analysed: 'Comentário'."),
         ("hidden-sheet.xlsx", "hidden sheet 'backup' is left out"),
         ("score-column.csv", "rating 'Avaliação' out of 5"),
+        ("title-row.csv", "Rows above the table: 1."),
         ("score-column.csv", "Give --date-order"),
     ],
 )
@@ -215,6 +217,12 @@ def test_json_of_each_site(reviews, site):
             [("Bom", "1", 4, 5), ("Bom", "2", 5, 5), ("Bom", "3", 3, 5), ("", "Total")],
         ),
         ("name,placeId,text\nAna Lima,x1,Bom\nRui Sá,x2,Bom\n", [("Bom", "x1"), ("Bom", "x2")]),
+        (
+            "kind,label,words\nhotel,positivo,Cama boa\nhotel,positivo,Bela vista\n",
+            [("Cama boa",), ("Bela vista",)],
+        ),
+        ("Gostou,Não gostou\nLocalização,Preço\n", [("Localização | Preço",)]),
+        ("Cama boa\n" * 9 + "Sugestão\n", [("Cama boa",)] * 9 + [("Sugestão",)]),
         ("texto\nAmei <3 B&B: 2<b e c>1\n", [("Amei <3 B&B: 2<b e c>1",)]),
     ],
 )
@@ -255,6 +263,20 @@ def test_a_doubt_names_the_option_that_settles_it(reviews, content, message, cho
     with pytest.raises(InputError, match=message):
         reviews(content)
     assert reviews(content, **choice) == [right]
+
+
+@pytest.mark.parametrize(
+    ("header", "roles"),
+    [
+        ("Do que mais gostou no hotel?,O que podemos melhorar?", "liked .* disliked "),
+        ("What didn't you like?,What did you like?", "disliked .* liked "),
+        ("Gostou? Conte como foi,Resposta do hotel", "text 'Gostou"),
+        ("O que gostou ou não gostou,Resposta do hotel", "text 'O que"),
+    ],
+)
+def test_boxes(reviews, told, header, roles):
+    reviews(f"{header}\nCama boa,Quarto sujo\n")
+    assert re.search(f": {roles}", told[0])
 
 
 def test_the_last_row_settles_the_order_and_the_scale(reviews):

@@ -79,7 +79,7 @@ def is_sentence(text: str) -> bool:
 
 class Contents:
     def __init__(self, name: str, sample: Sequence[dict[str, Any]]) -> None:
-        self.name, self.hint = name, hint(name)
+        self.name, self.hint, self.box = name, hint(name), hint(name).box
         #: A cell for each row of the sample, and some of those that are filled, from all over it.
         self.cells = [as_text(row.get(name))[:_CHARACTERS].strip() for row in sample]
         filled = list(filter(None, self.cells))
@@ -120,7 +120,11 @@ class Contents:
 
 
 def contents_of(table: Table) -> list[Contents]:
-    return [Contents(name, table.sample) for name in table.columns]
+    columns = [Contents(name, table.sample) for name in table.columns]
+    if len({column.box for column in columns} - {None}) == 1:
+        for column in columns:  # "Gostou? Conte como foi" asks for more than praise.
+            column.box = column.box if column.hint.known and "?" not in column.name else None
+    return columns
 
 
 def best(columns: Sequence[Contents], rank: Callable[[Contents], Any]) -> list[Contents]:

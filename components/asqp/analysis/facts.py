@@ -53,7 +53,7 @@ class FactColumns:
         self.date = choose(choices.date_column, clues.dates(free), "--date-column")
         self.rating = choose(choices.rating_column, clues.ratings(free, places), "--rating-column")
         self.order, self.scale = choices.date_order, choices.rating_scale
-        self._boxes = any(text.hint.box for text in texts)
+        self._boxes = any(text.box for text in texts)
         self._vague = not choices.rating_column and headings.hint(self.rating or "").has("class")
 
     def settle(self, rows: Iterable[dict[str, Any]]) -> None:

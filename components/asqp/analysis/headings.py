@@ -21,7 +21,6 @@ _MEANINGS = {
     "description": r"descri(cao|ption|pcion)",
     "liked": r"liked?|pros|positiv\w+|gost(ou|ei)|gusto|mejor|elogios?|fortes",
     "disliked": r"disliked?|cons|contras|negativ\w+|peor|reclamac\w+|fracos|melhorar|improve",
-    "not": r"nao|no|not|didn|menos|least",
     "title": r"title|titulo|titre|titel|titolo|headline|header|assunto|subject|summary|resumo",
     "reply": r"repl(y|ies)|respon[sd]\w+|respostas?|respuestas?|answers?|replica|retorno",
     "owner": r"owner|proprietario|propietario|geren(te|cia)|manage(r|ment)|host|anfitriao",
@@ -57,6 +56,10 @@ _MEANINGS = {
 _MEANING = re.compile("|".join(f"(?P<{name or '_'}>{words})" for name, words in _MEANINGS.items()))
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _GLUED = re.compile(r"\b(review|liked|disliked|published|hotel)(?=text|date|name|body|id\b)")
+_NOT_LIKED = re.compile(
+    r"\b(?:nao|no|not|didn t|menos)(?: le| te| me| you)? (?:gost|gust|like)\w*"
+    r"|\b(?:gost|gust|like)\w* (?:menos|least)"
+)
 _TEXT = frozenset({"text", "review"})
 #: Beside one of these, "review" only says whose date, id or title the column holds.
 _NOT_TEXT = {"title", "date", "rating", "count", "name", "id", "other", "parent", "class"}
@@ -80,7 +83,7 @@ class Hint(NamedTuple):
 
     @property
     def known(self) -> bool:
-        return bool(self.meanings) and not self.has("?")
+        return bool(self.meanings) and not self.has("?", "aspect")
 
     @property
     def text(self) -> int:
@@ -93,15 +96,18 @@ class Hint(NamedTuple):
     def box(self) -> str | None:
         if self.has("liked") == self.has("disliked") or self.has(*_NOT_TEXT, "reply"):
             return None
-        return "liked" if self.has("liked") and not self.has("not") else "disliked"
+        return "liked" if self.has("liked") else "disliked"
 
 
 @lru_cache(maxsize=4096)
 def hint(heading: str) -> Hint:
     if heading.startswith(PARENT):
         return Hint(hint(heading.replace(PARENT, "")).meanings | {"parent"})
-    words = _GLUED.sub(r"\1 ", simplify(_CAMEL.sub(" ", heading[:300]))).split()
-    meanings = {str(match.lastgroup) if (match := _MEANING.fullmatch(w)) else "?" for w in words}
+    words = _GLUED.sub(r"\1 ", simplify(_CAMEL.sub(" ", heading[:300])))
+    meanings = {
+        str(match.lastgroup) if (match := _MEANING.fullmatch(w)) else "?"
+        for w in _NOT_LIKED.sub("disliked", words).split()
+    }
     return Hint(frozenset(meanings - {"_"}))
 
 

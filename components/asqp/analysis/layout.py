@@ -25,13 +25,14 @@ class Layout:
             spare.remove(title)
             texts.insert(0, title)
         #: The box of each column that is read.
-        self.texts = {column.name: column.hint.box for column in texts}
+        self.texts = {column.name: column.box for column in texts}
         #: Whether a heading, or the user, says that these are reviews.
-        self.is_named = bool(choices.text_columns) or any(c.hint.text or c.hint.box for c in texts)
+        self.is_named = bool(choices.text_columns) or any(c.hint.text or c.box for c in texts)
         # A guest's "Bom" is told from the site's by the kind of table that it is in.
         booking = any(self.texts.values())
         titles = [column for column in texts if column.hint.has("title") and len(texts) > 1]
         self._stock = {c.name for c in titles if booking or c.share(is_stock) >= 0.5}
+        self._above = table.above
         self._left_out = [
             column.name
             for column in spare
@@ -51,7 +52,9 @@ class Layout:
 
         chosen = ", ".join([*(use(*item) for item in self.texts.items()), *self.facts.described()])
         unread = ", ".join(map(repr, self._left_out[:8])) + ", ..." * (len(self._left_out) > 8)
-        return [f"{chosen}.{f' Not analysed: {unread}.' * bool(unread)}", *self.facts.notes]
+        left_out = [f"Not analysed: {unread}."] * bool(unread)
+        left_out += [f"Rows above the table: {self._above}."] * bool(self._above)
+        return [" ".join([f"{chosen}.", *left_out]), *self.facts.notes]
 
     def entries(self, rows: Iterable[Row], **origin: str) -> Iterator[Entry]:
         """`source` has every cell but those that are in the parts unchanged."""

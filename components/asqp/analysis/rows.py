@@ -70,6 +70,8 @@ class Table:
     #: The first rows that are sound, flattened. They are in `rows` too.
     sample: list[dict[str, Any]]
     sheet: str | None = None
+    #: How many rows of titles and notes were passed over.
+    above: int = 0
 
     @classmethod
     def of(cls, rows: Iterable[Row], columns: Iterable[str] = ()) -> "Table":

@@ -1,6 +1,8 @@
 """Which columns hold what the guest wrote."""
 
+import re
 from collections.abc import Sequence
+from enum import IntEnum
 from itertools import combinations
 
 from asqp.analysis import headings
@@ -8,53 +10,27 @@ from asqp.analysis.contents import Contents, best
 from asqp.errors import InputError
 
 #: Booking's words for a score, which it shows as the title when the guest wrote none.
-_STOCK = frozenset(
-    [
-        "excecional",
-        "excepcional",
-        "soberbo",
-        "fantástico",
-        "fabuloso",
-        "ótimo",
-        "muito bom",
-        "bom",
-        "agradável",
-        "aceitável",
-        "satisfatório",
-        "ok",
-        "razoável",
-        "dececionante",
-        "decepcionante",
-        "fraco",
-        "mau",
-        "muito mau",
-        "ruim",
-        "muito ruim",
-        "péssimo",
-        "exceptional",
-        "superb",
-        "wonderful",
-        "fabulous",
-        "very good",
-        "good",
-        "pleasant",
-        "passable",
-        "okay",
-        "fair",
-        "disappointing",
-        "poor",
-        "very poor",
-        "bad",
-        "muy bien",
-        "bien",
-        "agradable",
-        "aceptable",
-        "mal",
-        "muy mal",
-        "pésimo",
-    ]
+_STOCK = re.compile(
+    "Excep?cional|Soberbo|Fantástico|Fabuloso|Ótimo|Bom|Agradável|Aceitável|Satisfatório|OK"
+    "|Razoável|Decep?cionante|Fraco|Mau|Ruim|Péssimo|Muito (?:bom|mau|ruim)|Exceptional|Superb"
+    "|Wonderful|Fabulous|Good|Pleasant|Passable|Okay|Fair|Disappointing|Poor|Bad"
+    "|Very (?:[Gg]ood|[Pp]oor)|Bien|Agradable|Aceptable|Mal|Pésimo|Muy (?:bien|mal)"
 )
 _OTHER_USE = ("name", "id", "other", "date", "count", "place", "location", "guest", "parent")
+
+
+class _Rank(IntEnum):
+    """How likely a column is to be the review. A heading decides only among columns of prose."""
+
+    NONE = 0
+    TITLE = 1
+    DOUBTFUL = 2  # Under a review's heading, but labels, a blurb or replies.
+    ANSWER = 3  # A survey's answer or a translation, which will do if it is all there is.
+    DESCRIPTION = 4
+    PROSE = 5
+    HINTED_WORDS = 6
+    HINTED_PROSE = 7
+    NAMED_PROSE = 8
 
 
 class NoReviews(InputError):
@@ -62,7 +38,7 @@ class NoReviews(InputError):
 
 
 def is_stock(title: str) -> bool:
-    return title[:1].isupper() and title.strip().lower() in _STOCK
+    return bool(_STOCK.fullmatch(title.strip()))
 
 
 def _named(columns: Sequence[Contents]) -> str:
@@ -74,23 +50,26 @@ def is_second_hand(column: Contents) -> bool:
     return column.hint.has("reply", "owner", "translation")
 
 
-def _rank(column: Contents) -> int:
-    """How likely a column is to be the review. The heading decides among columns of prose."""
+def _rank(column: Contents) -> _Rank:
     hint = column.hint
-    if hint.box or hint.has("parent") or not column.has_words:
-        return 0
-    if is_second_hand(column):  # Unless it is all there is: a survey's answer, or a translation.
+    if column.box or hint.has("parent") or not column.has_words:
+        return _Rank.NONE
+    guests = column.is_prose and not column.is_reply
+    if is_second_hand(column):
         alone = hint.only("reply") or not hint.has("reply", "owner")
-        return 3 * (alone and column.is_prose and not column.is_reply)
-    if hint.text and column.is_prose:
-        return 2 if column.is_reply else 7 + hint.text
-    if hint.text and (hint.has("text") or column.length > 3):
-        return 2 if column.is_reply else 6 if column.repeats else 7
-    if hint.text:  # Labels such as "Muito bom", under a heading that may mean a score.
-        return 2
-    if column.is_prose and not (hint.known and hint.has(*_OTHER_USE)) and not column.is_reply:
-        return 1 if hint.has("title") else 4 if hint.has("description", *_OTHER_USE) else 5
-    return 0
+        return _Rank.ANSWER if alone and guests else _Rank.NONE
+    if hint.text and guests:
+        return _Rank.NAMED_PROSE if hint.text == 2 else _Rank.HINTED_PROSE
+    if hint.text:
+        labels = not hint.has("text") and column.length <= 3  # "Avaliação" over "Muito bom".
+        if labels or column.is_reply or (column.repeats and column.length > 5):
+            return _Rank.DOUBTFUL
+        return _Rank.PROSE if column.repeats else _Rank.HINTED_WORDS
+    if not guests or (hint.known and hint.has(*_OTHER_USE)):
+        return _Rank.NONE
+    if hint.has("title"):
+        return _Rank.TITLE
+    return _Rank.DESCRIPTION if hint.has("description", *_OTHER_USE) else _Rank.PROSE
 
 
 def _settled(rivals: list[Contents]) -> list[Contents] | None:
@@ -100,18 +79,19 @@ def _settled(rivals: list[Contents]) -> list[Contents] | None:
     if pairs and all(one == other for one, other in pairs):
         return best(rivals, lambda column: sum(map(bool, column.cells)))[:1]
     one_heading = len({column.name.partition(" (")[0] for column in rivals}) == 1
-    titled = (
-        len(rivals) == 2 and not rivals[0].hint.text and 2 * rivals[0].length < rivals[1].length
-    )
+    first, *others = rivals  # With no headings, a short column before a long one is its title.
+    titled = not first.hint.meanings - {"?"} and [2 * first.length < c.length for c in others] == [
+        True
+    ]
     return rivals if not pairs or one_heading or titled else None
 
 
 def _last_resort(columns: Sequence[Contents]) -> list[Contents]:
     """With no words anywhere: a column that is empty, or is the text by every other sign."""
-    usual = [c for c in columns if not is_second_hand(c) and (c.hint.text or c.hint.box)]
+    usual = [c for c in columns if not is_second_hand(c) and (c.hint.text or c.box)]
     found = [c for c in usual if not c.filled or c.hint.has("text")]
     alone = [c for c in columns if len(columns) == 1 and (c.has_words or usual)]
-    return [c for c in found if c.hint.box] or best(found, lambda c: c.hint.text)[:1] or alone
+    return [c for c in found if c.box] or best(found, lambda c: c.hint.text)[:1] or alone
 
 
 def find_texts(columns: Sequence[Contents], asked: Sequence[str] = ()) -> list[Contents]:
@@ -122,19 +102,22 @@ def find_texts(columns: Sequence[Contents], asked: Sequence[str] = ()) -> list[C
         if not found:
             raise NoReviews(f"There is no column {asked[0]!r}. {headings.listing(names)}")
         return list(dict.fromkeys(found))
-    boxes = [c for c in columns if c.hint.box and not is_second_hand(c)]
-    boxes = [c for c in boxes if not c.filled or (c.has_words and (c.length > 1 or c.hint.known))]
+    boxes = [
+        c for c in columns if c.box and not is_second_hand(c) and (c.has_words or not c.filled)
+    ]
     rivals = best(columns, _rank)
-    rank = _rank(rivals[0]) if rivals else 0
-    if rank > 6 and not any(box.is_prose for box in boxes):
-        boxes = []
-    if any(box.filled for box in boxes):
-        rivals = rivals if rank > 5 else []
+    rank = _rank(rivals[0]) if rivals else _Rank.NONE
+    hinted, empty = (
+        any(c.hint.text for c in rivals),
+        [c for c in _last_resort(columns) if not c.filled],
+    )
+    if any(box.is_prose or (box.filled and rank < _Rank.PROSE) for box in boxes):
+        rivals = rivals if hinted and rank >= _Rank.PROSE else []
         chosen = None if any(c.pairs(box) for c in rivals for box in boxes) else rivals + boxes
         rivals += boxes
-    elif rank in (1, 4, 5) and (empty := [c for c in _last_resort(columns) if not c.filled]):
-        rivals += empty  # The first rows have no comment, and some other column has prose.
-        chosen = empty if rank < 5 else None if empty[0].hint.has("text") else rivals[:1]
+    elif rivals and not hinted and empty:  # The first rows may just have no comment.
+        rivals += empty
+        chosen = empty if rank < _Rank.PROSE else None if empty[0].hint.has("text") else rivals[:1]
     else:
         chosen = _settled(rivals) if rivals else _last_resort(columns)
     if chosen is None:

@@ -69,7 +69,7 @@ def _merit(sample: list[str], separator: str, asked: Sequence[str]) -> tuple[int
     the most columns, then the fewest rows that do not fit.
     """
     rows = list(filter(grid.filled, _split(sample, separator, False))) or [[""]]
-    header, start = grid.find_header(rows[: grid.TOP], asked)
+    header, start, _ = grid.find_header(rows[: grid.TOP], asked)
     first, body = header or rows[start], rows[start:]
     misfits = sum(
         isinstance(row, BadLine) or grid.filled(row[len(first) :]) > 0 or len(row) == 1 < len(first)

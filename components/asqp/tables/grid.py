@@ -1,6 +1,7 @@
 """Rows of cells as a table: where its header is, if it has one, or two."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice, zip_longest
 from statistics import median_high
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from asqp.analysis.rows import Row, Table
 
 HEADER_WITHIN = 30  # Rows.
 TOP = 50  # Rows, from which the header is found.
+_TITLES = 4  # Rows, above a table of one column.
 _JUDGED = 300  # Columns.
 
 Cells = Sequence[Any]
@@ -29,6 +31,8 @@ class Header(NamedTuple):
     cells: list[str]
     #: The first row of data.
     start: int
+    #: The rows before the header, or before the data if there is none.
+    above: int
 
 
 def filled(cells: Iterable[Any]) -> int:
@@ -90,7 +94,7 @@ def _is_second(first: list[str], row: list[str], below: list[list[str]]) -> bool
     gaps = any(cell and not above for above, cell in zip_longest(first, row))
     usual = sum(hint(cell).known for cell in cells)
     if usual == len(cells):
-        return len(cells) > 1 or known_headings(cells, ()) > 1
+        return gaps or known_headings(cells, ()) > len(cells) or _contrasts(row, below) > 0
     return (gaps and usual > 1) or (_contrasts(row, below) > 1 and usual > 0)
 
 
@@ -114,20 +118,23 @@ def find_header(top: Sequence[Cells], asked: Sequence[str]) -> Header:
 
     def is_usual(i: int) -> bool:
         """Further down, more is asked of a row: data too may say "hotel" or "positivo"."""
-        known, figures = known_headings(rows[i], asked), sum(map(is_figure, rows[i]))
-        most = 2 * known > filled(rows[i]) and not figures
+        row, others = rows[i], [other for other in rows if other != rows[i]]
+        unique = [cell for n, cell in enumerate(row) if all(r[n : n + 1] != [cell] for r in others)]
+        known, figures = known_headings(unique, asked), sum(map(is_figure, row))
+        most = 2 * known > filled(row) and not figures and (len(row) > 1 or i <= first + _TITLES)
         return known >= 2 and (most or (i == first and known > figures))
 
     usual = list(filter(is_usual, range(min(len(rows), HEADER_WITHIN))))
     at = next((i for i in usual if i in full), usual[-1] if usual else first)
     if at not in usual and not _heads(rows[at], rows[at + 1 :], asked):
-        return Header([], next((i for i in range(at) if widths[i] > 1), at))
+        start = next((i for i in range(at) if widths[i] > 1), at)
+        return Header([], start, start)
     above = rows[at - 1] if at and not any(map(is_figure, rows[at - 1])) else []
     if filled(above) > 1 and not all(rows[at]) and known_headings(above, asked):
-        return Header(_joined(above, rows[at]), at + 1)
+        return Header(_joined(above, rows[at]), at + 1, at - 1)
     if rows[at + 1 :] and _is_second(rows[at], rows[at + 1], rows[at + 2 :]):
-        return Header(_joined(rows[at], rows[at + 1]), at + 2)
-    return Header([str(cell) if filled([cell]) else "" for cell in top[at]], at + 1)
+        return Header(_joined(rows[at], rows[at + 1]), at + 2, at)
+    return Header([str(cell) if filled([cell]) else "" for cell in top[at]], at + 1, at)
 
 
 def from_grid(grid: Iterable[Cells], asked: Sequence[str], *, strict: bool) -> Table:
@@ -136,7 +143,7 @@ def from_grid(grid: Iterable[Cells], asked: Sequence[str], *, strict: bool) -> T
     top = list(islice((cells for cells in lines if filled(cells) or len(cells) == 1), TOP))
     if not any(map(filled, top)):
         return Table.of(())
-    header, start = find_header(top, asked)
+    header, start, above = find_header(top, asked)
     if header:
         width = max(len(header), len(top[start - 1]))
     else:
@@ -156,4 +163,4 @@ def from_grid(grid: Iterable[Cells], asked: Sequence[str], *, strict: bool) -> T
                 too_wide = strict and filled(cells[width:])
                 yield Row(row, f"{len(cells)} cells under {width} headings" if too_wide else None)
 
-    return Table.of(rows(), columns)
+    return replace(Table.of(rows(), columns), above=above)

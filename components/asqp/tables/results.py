@@ -1,5 +1,6 @@
 """Read back the results that `asqp analyze` saved."""
 
+import datetime
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -65,7 +66,8 @@ def _read(path: Path) -> Iterator[Any]:
 
 
 def _tables(path: Path) -> Iterator[Iterator[Any]]:
-    return (table for _, table in groupby(_read(path), lambda r: (r.get("file"), r.get("sheet"))))
+    tables = groupby(_read(path), lambda r: (r.get("file"), r.get("sheet"), "repeat" in r))
+    return (table for _, table in tables)
 
 
 def _upgrade(record: Any) -> None:
@@ -73,10 +75,12 @@ def _upgrade(record: Any) -> None:
     for key in (*FACTS, "language"):
         record.setdefault(key, None)
     for column in record.get("columns", ()):
-        column |= {"box": headings.hint(column["name"]).box, "language": None}
+        column.setdefault("box", headings.hint(column["name"]).box)
+        column.setdefault("language", None)
+    boxes = {column["name"]: column["box"] for column in record.get("columns", ())}
     for quad in record["quads"]:
-        quad["topic"] = None
-        if box := headings.hint(quad.get("column", "")).box:
+        quad.setdefault("topic", None)
+        if box := boxes.get(quad.get("column")):
             quad["box"] = box
 
 
@@ -119,12 +123,14 @@ class _Refill:
                 tell(note)
 
     def __call__(self, record: Any) -> Record:
-        if "repeat" not in record:
-            _upgrade(record)
+        _upgrade(record)
         if self.keys:
             facts: Any = self.facts.read(flatten(record["source"]))
             record |= {key: facts[key] for key in self.keys}
-        list(findings(record))  # A record edited out of shape fails here, by name.
+        # A record edited out of shape fails here, where the file is named.
+        list(findings(record))
+        record["date"] = record["date"] and datetime.date.fromisoformat(record["date"]).isoformat()
+        record["rating"] = record["rating"] and float(record["rating"])
         return cast(Record, record)
 
 
