@@ -123,6 +123,10 @@ def test_a_month_is_compared_with_the_one_before_it(opened, many):
     expect(page.locator(".card.reviews > b")).to_have_text(str(len(july)))
     expect(page.locator(".changes h3")).to_have_text("What moved: Jul 2025 against Jun 2025")
     expect(page.locator(".changes li").first).to_contain_text("Worse Breakfast: complaints went")
+    page.select_option("#trend-grain", label="Quarter")
+    expect(page.locator(".changes h3")).to_have_text(
+        "What moved: Q3 2025 (partial) against Q2 2025"
+    )
 
 
 @pytest.mark.parametrize("filters", [{}, {"place": "Casa Azul", "period": "Last 3 months"}])

@@ -103,8 +103,8 @@ function ranking(tally, filters) {
 function periods(filters, months) {
   const numberOf = (review) =>
     columns.day[review] === NO_DAY ? null : Math.floor(columns.month[review] / months);
-  const whole = tallyBy(select({ ...filters, period: undefined }), numberOf);
-  const tallies = filters.period ? tallyBy(select(filters), numberOf) : whole;
+  const uncut = tallyBy(select({ ...filters, period: undefined }), numberOf);
+  const tallies = filters.period ? tallyBy(select(filters), numberOf) : uncut;
   const [earliest, latest] = filters.period ? monthsOf(filters.period) : [-Infinity, Infinity];
   const numbers = [...tallies.keys()].filter((number) => number !== null).sort((a, b) => a - b);
   return numbers.map((number) => {
@@ -113,10 +113,11 @@ function periods(filters, months) {
     const days = Math.min(firstDay(to + 1), report.days[1] + 1) - Math.max(firstDay(from), report.days[0]);
     return {
       start,
+      whole: periodOf(start, end - 1),
       period: periodOf(from, to),
       partial: days / (firstDay(end) - firstDay(start)) < report.wholePeriod,
       tally: tallies.get(number),
-      before: whole.get(number - 1) ?? new Tally(),
+      before: uncut.get(number - 1) ?? new Tally(),
     };
   });
 }

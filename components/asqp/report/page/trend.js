@@ -19,11 +19,11 @@ function chart(filters, trend, months, topic, side) {
   // The wide interval of a thin period is cut off, so that it does not flatten the others.
   const tallies = trend.map(({ tally }) => tally);
   const top = Math.max(...tallies.map((tally) => (isFew(tally) && !tallies.every(isFew) ? tally.share(topic, side) : reach(tally))));
-  const column = ({ start, period, partial, tally, before }, i) => {
+  const column = ({ start, whole, period, partial, tally, before }, i) => {
     const moved = verdict(tally, before, topic, side), rose = tally.share(topic, side) > before.share(topic, side);
     return [
       i > 0 && start - trend[i - 1].start > months && h("li.gap", { title: word("no_reviews") }, "…"),
-      h("li", { "data-period": periodName(period) },
+      h("li", { "data-period": periodName(whole) },
         h(`b.${moved ?? ""}`, { style: `--to: ${Math.min(reach(tally) / top, 1)}` }, h("span.moved", moved && (rose ? "▲" : "▼")), shareLink(filters, { period }, tally, topic, side)),
         shareBar(tally, topic, side, top, undefined, partial ? "partial" : ""),
         h("span.when", periodParts(start, months).map((part, line) => h("span", part, partial && !line && "*"))),
@@ -34,7 +34,7 @@ function chart(filters, trend, months, topic, side) {
   return h("ol.chart", trend.map(column));
 }
 
-function changes(filters, { start, period, partial, tally, before }, months) {
+function changes(filters, { start, whole, period, partial, tally, before }, months) {
   const earlier = periodOf(start - months, start - 1);
   const moves = [COMPLAINT, PRAISE].flatMap((side) => allTopics().map((topic) => {
     const moved = verdict(tally, before, topic, side);
@@ -44,7 +44,7 @@ function changes(filters, { start, period, partial, tally, before }, months) {
       to: shareLink(filters, { period }, tally, topic, side),
     }));
   })).filter(Boolean);
-  const now = periodName(period) + (partial ? ` (${word("partial")})` : "");
+  const now = periodName(whole) + (partial ? ` (${word("partial")})` : "");
   return h(".changes", h("h3", word("since", { now, before: periodName(earlier) })),
     moves.length ? h("ul", moves) : h("p.soft", word(isFew(tally) || isFew(before) ? "too_few_to_tell" : "nothing_moved")));
 }
