@@ -48,6 +48,9 @@ HIDDEN = " "
 #: The letters of one token that are read. The rest stay in the text.
 MAX_WORD = 40
 
+#: One token, however long.
+EMOTICON = r"[:;=]['-]?(?:\)+|\(+(?!\w)|[DdPp/](?![\w/]))|<3(?!\d)"
+
 #: Those of an absent aspect or opinion are both at the start of the quad's other span.
 Offsets = tuple[int, int]
 Label = int | str

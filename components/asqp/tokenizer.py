@@ -7,8 +7,9 @@ from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from spacy.util import registry
 
+from asqp.schema import EMOTICON
+
 _LETTER = r"[\w\u0300-\u036f\u00ad]"  # With combining accents and the soft hyphen.
-EMOTICON = r"[:;=]['-]?(?:\)+|\(+(?!\w)|[DdPp/](?![\w/]))|<3(?!\d)"
 
 # The alternatives tile any string, so this one pattern replaces spaCy's prefix and suffix
 # searches, which are quadratic on a long run of punctuation.

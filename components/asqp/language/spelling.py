@@ -6,8 +6,7 @@ from functools import cache, lru_cache
 from itertools import groupby, product
 
 from asqp.language import lexicon
-from asqp.schema import MAX_WORD
-from asqp.tokenizer import EMOTICON
+from asqp.schema import EMOTICON, MAX_WORD
 
 #: Short forms for training to type, among them ambiguous ones that are left as they are.
 SHORT = {"muito": ["mt", "mto"], "não": ["n", "ñ"], "quarto": ["qto"], "para": ["p", "p/"]}
