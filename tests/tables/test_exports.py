@@ -160,6 +160,17 @@ SITES = {
             "comments": [{"text": "Também achei."}],
         }
     ],
+    "pages of places": {
+        "data": [
+            [
+                {"name": "Hotel Lua", "description": "Um hotel no campo.", "reviews_data": None},
+                {
+                    "name": "Hotel Sol",
+                    "reviews_data": [{"text": SOL[0], "stars": 2, "date": SOL[2]}],
+                },
+            ]
+        ]
+    },
     "by place": {
         "Hotel Sol": [{"comment": "Quarto sujo.", "starRating": "TWO", "createTime": "2025-03-03"}],
         "Hotel Mar": [],

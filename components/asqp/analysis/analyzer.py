@@ -4,7 +4,6 @@ import logging
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -50,7 +49,7 @@ def _is_frame(rows: Any) -> bool:
 
 def _rows(source: Any) -> Iterator[Row]:
     if not _is_frame(source):
-        return chain.from_iterable(map(rows_of, source))
+        return rows_of(source)
     names = column_names(source.columns)
     lines = source.itertuples(index=False, name=None)
     return (Row(dict(zip(names, map(plain, line), strict=True))) for line in lines)

@@ -16,13 +16,16 @@ _CHARACTERS = 400
 _WORD = re.compile(r"[^\W\d_]+")
 _NUMBER = re.compile(r"[-+(]?(?:R?\$|€)? ?\d[\d.,:/() -]*%?")
 _CODE = re.compile(
-    r"\S*(?:://|@|_|\d[a-zA-Z]|[a-zA-Z]\d)\S*|www\.\S+|(?i:true|false)|[\[{][\"{\[\]\d].*"
+    r"\S*(?:://|@|_|\d[a-zA-Z]|[a-zA-Z]\d)\S*|www\.\S+|(?i:true|false)|[\[{][\"'{\[\]\d].*"
 )
 _REPLY = re.compile(
-    r"(?i)^\W*(?:prezad|car[oa] |estimad|dear )|\b(?:agradecemos|lamentamos|pedimos desculpas?"
+    r"(?i)^\W*(?:ol[aá]\b|hola\b|prezad|car[oa] |estimad|dear )"
+    r"|\b(?:agradecemos|lamentamos|pedimos desculpas?"
     r"|(?:obrigad[oa]s?|gracias) (?:pel[oa]|por) (?:su[as]?|seu|tu|visita|avalia|coment|prefer"
     r"|feedback|compart|partilh|escolh)|thanks? (?:you )?for (?:your|staying|sharing|choosing"
     r"|taking)|nossa equipe?a?|nuestro equipo|our team|ficamos (?:muito )?felizes (?:em saber|que)"
+    r"|sentimos muito|lo sentimos|nos alegra|que bom (?:que|saber)|volte sempre|vamos melhorar"
+    r"|we(?: a|')re (?:so |very )?(?:sorry|glad|delighted)"
     r"|esperamos (?:receb|v[eê]-|rev[eê]-))"
 )
 # The lower-case words of names, such as "Pousada do Sol".

@@ -27,7 +27,7 @@ def as_frame(table: Any) -> pd.DataFrame:
     if isinstance(table, pd.DataFrame):
         return table
     items = [table] if isinstance(table, str | Mapping) else table
-    return pd.DataFrame([row.cells for item in items for row in rows_of(item)])
+    return pd.DataFrame([row.cells for row in rows_of(items)])
 
 
 def quad_frame(table: pd.DataFrame, records: Iterable[Record]) -> pd.DataFrame:

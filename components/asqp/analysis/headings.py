@@ -14,7 +14,7 @@ PARENT = "parent."
 # Each pattern matches a whole word.
 _MEANINGS = {
     "text": r"text(os?|e)?|body|content|conteudo|contenido|comments?|comm?ent[a]?(rios?|ires?)"
-    r"|kommentar|relatos?|depoimentos?|observac\w+|sugest\w+|snippet",
+    r"|kommentar|relatos?|depoimentos?|obs|observac\w+|sugest\w+|snippet",
     # Such a column holds the words as often as the score.
     "review": r"reviews?|avalia(cao|coes)|evaluacion(es)?|opini(ao|oes|ons?|ones)|resenh?as?"
     r"|criticas?|feedback|mensagem|mensaje|message|avis|bewertung|recensione",
@@ -44,8 +44,8 @@ _MEANINGS = {
     r"|business|empresa|atracao|atraccion|attraction|imovel|anuncio",
     "location": r"location",
     "guest": r"guests?|hospedes?|huesped|clientes?|customer|aut(h?)or|reviewer|avaliador|user"
-    r"|username|usuario|e?mail",
-    "name": r"name|nome|nombre",
+    r"|usuario",
+    "name": r"name|nome|nombre|e?mail",
     "id": r"id|uuid|codigo|cod",
     "other": r"url|link|lang|language|idioma|lingua|type|tipo|address|endereco|direccion|status"
     r"|photos?|fotos?|images?|categor\w+|city|cidade|country|pais|source|fonte|origem"
@@ -55,7 +55,7 @@ _MEANINGS = {
 }
 _MEANING = re.compile("|".join(f"(?P<{name or '_'}>{words})" for name, words in _MEANINGS.items()))
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_GLUED = re.compile(r"\b(review|liked|disliked|published|hotel)(?=text|date|name|body|id\b)")
+_GLUED = re.compile(r"\b(review|user|liked|disliked|published|hotel)(?=text|date|name|body|id\b)")
 _NOT_LIKED = re.compile(
     r"\b(?:nao|no|not|didn t|menos)(?: le| te| me| you)? (?:gost|gust|like)\w*"
     r"|\b(?:gost|gust|like)\w* (?:menos|least)"

@@ -28,10 +28,8 @@ class Layout:
         self.texts = {column.name: column.box for column in texts}
         #: Whether a heading, or the user, says that these are reviews.
         self.is_named = bool(choices.text_columns) or any(c.hint.text or c.box for c in texts)
-        # A guest's "Bom" is told from the site's by the kind of table that it is in.
-        booking = any(self.texts.values())
-        titles = [column for column in texts if column.hint.has("title") and len(texts) > 1]
-        self._stock = {c.name for c in titles if booking or c.share(is_stock) >= 0.5}
+        self._titles = [c for c in texts if c.hint.has("title") and len(texts) > 1]
+        self._stock: set[str] = set()
         self._above = table.above
         self._left_out = [
             column.name
@@ -42,6 +40,12 @@ class Layout:
 
     def settle(self, rows: Iterable[Row]) -> None:
         self.facts.settle(flatten(row.cells) for row in rows if not row.error)
+        # A guest's "Bom" is told from the site's by the kind of table that it is in.
+        scale = self.facts.scale if self.facts.rating else None
+        booking = any(self.texts.values()) or scale == 10
+        self._stock = {
+            c.name for c in self._titles if booking or (not scale and c.share(is_stock) >= 0.5)
+        }
 
     def described(self) -> list[str]:
         """What is read and what is left out, and then any warnings."""

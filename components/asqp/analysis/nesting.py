@@ -1,10 +1,13 @@
 """Reviews as objects, which may lie in lists within other objects, at any depth."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, islice
 from typing import Any
 
 from asqp.analysis.headings import PARENT, hint
 from asqp.analysis.rows import Row, flatten, plain
+
+_AHEAD = 200  # Objects, which show if a list is of reviews or of places.
 
 
 def _is_review(fields: dict[str, Any]) -> bool:
@@ -16,6 +19,11 @@ def _names_reviews(name: str) -> bool:
     """As "reviews" and Outscraper's "reviews_data" do."""
     found = hint(name.rpartition(".")[2])
     return found.has("review") and found.only("review", "guest", "date")
+
+
+def _is_page(value: Any) -> bool:
+    """A list of objects within a list, as one for each page or query."""
+    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
 
 
 def _by_id(value: Any) -> Any:
@@ -35,32 +43,45 @@ def _lists(node: dict[str, Any]) -> tuple[dict[str, list], dict[str, Any]]:
     def holds_reviews(name: str, items: list) -> bool:
         if inner and (_names_reviews(name) or hint(name).text == 2):
             return all(isinstance(item, dict | str | None) for item in items)
-        objects = (item for item in items if isinstance(item, dict))
+        pages = (item if _is_page(item) else [item] for item in items)
+        objects = (item for item in chain.from_iterable(pages) if isinstance(item, dict))
         found = (_is_review(flatten(item)) or _lists(item)[0] for item in objects)
-        return (inner or _names_reviews(name)) and any(found)
+        ours = _names_reviews(name) or (inner and not hint(name).has("reply", "other"))
+        return ours and any(found)
 
     lists = {k: v for k, v in fields.items() if isinstance(v, list) and holds_reviews(k, v)}
     return lists, {k: v for k, v in fields.items() if not isinstance(v, list)}
 
 
-def _unnest(value: Any, around: dict[str, Any]) -> Iterator[Row]:
-    if isinstance(value, list):
-        yield Row({"line": value, **around}, "a record is neither an object nor a string")
-        return
-    node = value if isinstance(value, dict) else {"text": value}
-    lists, fields = _lists(node)
-    if not lists:
-        yield Row(node | around)
-    for key, items in lists.items():
-        own = fields | ({"key": key} if len(lists) > 1 or " " in key else {}) | around
-        parent = {PARENT + name: cell for name, cell in own.items()}
-        for item in items:
-            yield from _unnest(item, parent)
+def _unnest(values: Iterable[Any], around: dict[str, Any]) -> Iterator[Row]:
+    rest = iter(values)
+    first = list(islice(rest, _AHEAD))
+    keys = (key for value in first if isinstance(value, dict) for key in _lists(value)[0])
+    places = any(map(_names_reviews, keys))
+    for value in chain(first, rest):
+        if isinstance(value, Row):
+            yield value
+        elif _is_page(value):
+            yield from _unnest(value, around)
+        elif isinstance(value, list):
+            yield Row({"line": value, **around}, "a record is neither an object nor a string")
+        else:
+            node = value if isinstance(value, dict) else {"text": value}
+            lists, fields = _lists(node)
+            # Among places with their reviews, one that has none is not a review itself.
+            if not lists and (not places or _is_review({k: v for k, v in fields.items() if v})):
+                yield Row(node | around)
+            for key, items in lists.items():
+                own = fields | ({"key": key} if len(lists) > 1 or " " in key else {}) | around
+                yield from _unnest(items, {PARENT + name: cell for name, cell in own.items()})
 
 
-def rows_of(value: Any) -> Iterator[Row]:
-    """The review that a string or an object is, or those within it, with their parent's fields."""
-    return _unnest(plain(value), {})
+def rows_of(values: Iterable[Any]) -> Iterator[Row]:
+    """The review that each string or object is, or those within it, with their parent's fields.
+
+    A `Row` passes as it is.
+    """
+    return _unnest((value if isinstance(value, Row) else plain(value) for value in values), {})
 
 
 def items_of(document: Any) -> list[Any]:

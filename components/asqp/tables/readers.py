@@ -23,11 +23,11 @@ MAX_JSON = 100_000_000  # Characters: unlike JSON Lines, a JSON document is read
 _ENDINGS = {"ndjson": "jsonl", "xlsm": "xlsx", "geojson": "json"}
 
 
-def _json_lines(lines: Iterable[str]) -> Iterator[Row]:
+def _json_lines(lines: Iterable[str]) -> Iterator[Any]:
     for number, line in enumerate(lines, 1):
         try:
             if line.strip():
-                yield from rows_of(json.loads(line))
+                yield json.loads(line)
         except (ValueError, RecursionError) as error:
             if not line.endswith(("\n", "\r")):
                 raise InputError(f"Line {number} stops midway: is the file cut short?") from error
@@ -42,7 +42,7 @@ def _json(stream: BinaryIO) -> Iterator[Row]:
             raise InputError(
                 f"A JSON file can have {MAX_JSON:,} characters: save it as JSON Lines."
             )
-    return chain.from_iterable(map(rows_of, items_of(json.loads(text.getvalue()))))
+    return rows_of(items_of(json.loads(text.getvalue())))
 
 
 def _parquet(stream: BinaryIO) -> Table:
@@ -64,7 +64,7 @@ def _parquet(stream: BinaryIO) -> Table:
     file = ParquetFile(stream)
     schema = pa.schema(coarse(pa.struct(file.schema_arrow)))
     items = (batch.cast(schema, safe=False).to_pylist() for batch in file.iter_batches(1000))
-    rows = chain.from_iterable(map(rows_of, chain.from_iterable(items)))
+    rows = rows_of(chain.from_iterable(items))
     return Table.of(rows, () if file.metadata.num_rows else schema.names)
 
 
@@ -78,7 +78,7 @@ def _tables(stream: BinaryIO, kind: str, asked: Sequence[str], notes: list[str])
     if kind == "json":
         return [Table.of(_json(stream))]
     if kind == "jsonl":
-        return [Table.of(_json_lines(read_lines(stream)))]
+        return [Table.of(rows_of(_json_lines(read_lines(stream))))]
     if kind == "txt":
         lines = (line.rstrip("\r\n") for line in read_lines(stream))
         return [Table.of((Row({"text": line}) for line in lines if line.strip()), ["text"])]
