@@ -14,6 +14,7 @@ from asqp.analysis.facts import Choices
 from asqp.errors import InputError
 from asqp.jobs.spool import open_spool
 from asqp.jobs.workers import Job
+from asqp.models.onnx_encoder import usable_threads
 from asqp.tables.inputs import Inputs
 
 
@@ -85,6 +86,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_result(sample_csv, tmp_pa
     try:
         with Client(address, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=60)
+            assert client.submit(usable_threads).result() == 2
         results = []
         for records in Job(cluster=address).run(work):
             results.append(records)

@@ -2,8 +2,10 @@
 
 import multiprocessing
 import os
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache, cached_property
 from itertools import chain
 from typing import Any
@@ -18,7 +20,10 @@ from asqp.models.wordpieces import Splitter, Windows
 
 
 def usable_threads() -> int:
-    """The CPUs that this process may use, or one in a worker, whose siblings have the others."""
+    """The CPUs that this process may use: in a worker, only those that its siblings leave it."""
+    if "distributed" in sys.modules:
+        with suppress(ValueError):  # Outside a Dask worker's task.
+            return int(sys.modules["distributed"].get_worker().state.nthreads)
     if multiprocessing.parent_process() is not None:
         return 1
     from joblib import cpu_count  # It knows of CPU affinity and of container quotas.
@@ -35,8 +40,6 @@ def _pool(threads: int, pid: int) -> ThreadPoolExecutor:
 def _token_vectors(rows: np.ndarray, outputs: Iterator[np.ndarray]) -> np.ndarray:
     """The `rows` of the windows laid end to end, without ever holding all the windows."""
     first = next(outputs)
-    if not len(rows) or rows[-1] < len(first):
-        return first[rows]
     vectors = np.empty((len(rows), first.shape[1]), first.dtype)
     for number, output in enumerate(chain([first], outputs)):
         offset = number * len(first)
