@@ -40,6 +40,8 @@ def _pool(threads: int, pid: int) -> ThreadPoolExecutor:
 def _token_vectors(rows: np.ndarray, outputs: Iterator[np.ndarray]) -> np.ndarray:
     """The `rows` of the windows laid end to end, without ever holding all the windows."""
     first = next(outputs)
+    if not len(rows) or rows[-1] < len(first):
+        return first[rows]
     vectors = np.empty((len(rows), first.shape[1]), first.dtype)
     for number, output in enumerate(chain([first], outputs)):
         offset = number * len(first)
