@@ -1,6 +1,7 @@
 import pytest
 
-from asqp.language import is_foreign
+from asqp.corpora.sources import LANGUAGES
+from asqp.language import detect, is_foreign
 
 
 @pytest.mark.parametrize(
@@ -27,3 +28,24 @@ def test_portuguese_is_kept(sample):
 def test_the_language_is_the_models():
     assert not is_foreign("La habitación era muy limpia y el personal amable.", "es")
     assert is_foreign("The room was clean and the staff friendly.", "es")
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("Day use caro", True),
+        ("Room service lento", True),
+        ("Pousada orrivel.", True),
+        ("\ud83d ok", True),
+        ("De kamer was schoon en het personeel erg vriendelijk.", False),
+        ("Pokój był czysty, a śniadanie bardzo dobre.", False),
+        ("早餐品种比较丰富", False),
+    ],
+)
+def test_in_doubt_a_text_is_read(text, read):
+    assert (detect(text, LANGUAGES) in LANGUAGES) == read
+
+
+@pytest.mark.parametrize("text", ["Limpeza", "As piscinas", "Conforto", "nada a apontar"])
+def test_short_portuguese(text):
+    assert detect(text, LANGUAGES) == "pt"

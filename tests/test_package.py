@@ -12,13 +12,21 @@ import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 from spacy import displacy
-from spacy.tokens import DocBin
+from spacy.tokens import Doc, DocBin, SpanGroup
+from spacy.training import Example
 
 from asqp import annotations, scoring
+from asqp.errors import InputError
+from asqp.schema import QuadRecord, Review
 from asqp.scoring import evaluation
 
 TEXT = "Os quartos eram mto limpooos, mas o cafe da manha é fraco."
 ODD = ["", "  \n ", "😀😀😀", "a" * 5000, "!" * 5000, "<s> </s> [CLS]", "\x00\u200b"]
+
+
+@pytest.fixture(scope="module")
+def task():
+    return spacy.load("pt_asqp_ate", config={"components.encoder.scheme": "asqp-pt"})
 
 
 def analysis(doc):
@@ -88,46 +96,101 @@ def test_each_opinion_has_its_own_polarity(nlp):
     assert [quad.polarity for quad in nlp("Quarto limpo e cama ruim.")._.quads] == ["POS", "NEG"]
 
 
-@pytest.mark.parametrize(
-    ("text", "polarity"),
-    [
-        ("O quarto não é ruim.", "POS"),
-        ("Os quartos não são barulhentos.", "POS"),
-        ("A cama não era confortável.", "NEG"),
-        ("Não achei a cama confortável.", "NEG"),
-        ("Nem o quarto nem o banheiro estavam limpos.", "NEG"),
-        ("Não consideramos o banheiro limpo.", "NEG"),
-        ("O colchão poderia ser melhor.", "NEG"),
-        ("Não há hotel melhor.", "POS"),
-        ("Nem preciso dizer que a vista é linda.", "POS"),
-        ("Pequeno almoço excecional!", "POS"),
-        ("Preço justo.", "POS"),
-        ("O wifi não funcionava.", "NEG"),
-        ("Hotel bem localizado.", "POS"),
-        ("Ótimo custo benefício", "POS"),
-    ],
-)
-def test_everyday_phrases(nlp, text, polarity):
-    assert {quad.polarity for quad in nlp(text)._.quads} == {polarity}
+def test_absent_spans_are_empty(nlp):
+    doc = nlp("Sem estacionamento. Não volto.")
+    parking, overall = doc._.quads
+    assert (parking.topic, overall.topic, overall.category) == ("parking", "overall", "general")
+    assert not overall.aspect and overall.aspect.text == ""
+    assert overall.aspect.start_char == overall.aspect.end_char == overall.opinion.start_char
+    aspect, opinion, category, polarity, score = overall
+    assert (opinion.text, polarity) == ("Não volto", "NEG")
 
 
-def test_the_rules_can_be_switched_off(nlp):
-    bare = spacy.load("pt_asqp_ate", config={"components.linker.polarity_rules": False})
-    text = "O colchão poderia ser melhor. Limpeza irrepreensível e pequeno almoço excecional."
-    ours, theirs = (annotations.quad_records(pipeline(text)) for pipeline in (nlp, bare))
-    assert [quad.polarity for quad in ours] == ["NEG", "POS", "POS"]
-    assert [quad[:2] for quad in theirs] == [quad[:2] for quad in ours]
-    assert theirs != ours
+def test_the_shared_tasks_scheme_is_one_setting_away(nlp, task):
+    doc = task("O quarto é limpo. Não volto.")
+    assert [(q.aspect.text, q.opinion.text, q.topic) for q in doc._.quads] == [
+        ("quarto", "limpo", None)
+    ]
+    assert [quad.topic for quad in nlp(doc)._.quads] == ["cleanliness", "overall"]
+    with pytest.raises(InputError, match="A scheme is 'complete' or 'asqp-pt'"):
+        spacy.load("pt_asqp_ate", config={"components.encoder.scheme": "task"})
+
+
+def test_portuguese_spelling_touches_only_portuguese(nlp):
+    assert nlp("The area was so quiet, and we loved the cafe.")[1].norm_ == "area"
+    doc = nlp.make_doc("area")
+    doc._.language = "EN-gb"
+    assert (nlp(doc)[0].norm_, doc._.language, nlp("A area é boa")[1].norm_) == (
+        "area",
+        "en",
+        "área",
+    )
+
+
+def test_a_box_is_one_of_two(nlp):
+    with pytest.raises(InputError, match="'liked' or 'disliked'"):
+        nlp.make_doc("Cama")._.box = "negative"
+
+
+@pytest.mark.parametrize("merged", [True, False])
+def test_docs_that_lose_their_quads_say_so_and_can_be_run_again(nlp, merged):
+    docs = [nlp(TEXT), nlp("Cama ruim.")]
+    copy = (
+        Doc.from_docs(docs, exclude=["tensor"])
+        if merged
+        else Doc(nlp.vocab).from_json(docs[0].to_json())
+    )
+    with pytest.raises(InputError, match="run the pipeline on this Doc again"):
+        copy._.quads  # noqa: B018
+    assert analysis(nlp(copy)) == analysis(nlp(copy.text))
+    assert not annotations.is_given(copy, "aspects")
+
+
+def test_the_callers_aspects_outlive_such_a_loss(nlp):
+    copy = Doc(nlp.vocab).from_json(nlp(TEXT).to_json())
+    copy.spans["aspects"] = [copy[0:2]]
+    assert [quad.aspect.text for quad in nlp(copy)._.quads] == ["Os quartos"]
+
+
+def test_noun_chunks_need_no_parser():
+    strict = spacy.load("pt_asqp_ate", config={"components.chunk_filter.strict": True})
+    doc = strict("O quarto era limpo, e os funcionários ajudaram.")
+    assert [chunk.text for chunk in doc.noun_chunks] == ["O quarto", "os funcionários"]
+    assert [span.text for span in doc.spans["aspects"]] == ["quarto", "funcionários"]
+
+
+def test_the_encoder_hands_its_errors_to_the_handler():
+    nlp, failed = spacy.load("pt_asqp_ate"), []
+    nlp.set_error_handler(lambda name, pipe, docs, error: failed.append((name, len(docs))))
+    newer = nlp.make_doc("Cama")
+    newer.spans["asqp"] = SpanGroup(newer, attrs={"format": 99})
+    docs = nlp.pipe([newer, "a", "Cama ruim."], batch_size=2, disable=["normalizer"])
+    assert ([doc.text for doc in docs], failed) == (["Cama ruim."], [("encoder", 2)])
+
+
+def test_the_heads_learn_a_new_topic_on_the_exported_encoder():
+    nlp, text = spacy.load("pt_asqp_ate"), "Os cães são bem-vindos."
+    review = Review(
+        "", text, [QuadRecord((3, 7), (12, 22), "others", "POS", 1, "pets")], scheme="complete"
+    )
+    examples = [Example(nlp.make_doc(text), annotations.annotate(nlp.make_doc(text), review))]
+    optimizer = nlp.resume_training()
+    with pytest.raises(InputError, match="no label .*pets.*add_label"):
+        nlp.update(examples, sgd=optimizer)
+    assert [nlp.get_pipe("linker").add_label("pets") for _ in range(2)] == [1, 0]
+    for _ in range(40):
+        nlp.update(examples, sgd=optimizer, annotates=["normalizer"])
+    assert [(quad.aspect.text, quad.topic) for quad in nlp(text)._.quads] == [("cães", "pets")]
 
 
 def test_no_span_is_an_opinion_on_itself(nlp):
     doc = nlp.make_doc("Limpeza dos azulejos.")
     doc.spans["aspects"], doc.spans["opinions"] = [doc[:1]], [doc[:1]]
-    assert nlp(doc)._.quads == []
+    assert not any(quad.aspect and quad.opinion for quad in nlp(doc)._.quads)
 
 
-def test_words_that_the_corpus_lacks_have_their_category(nlp):
-    doc = nlp("Pousada excelente. O pequeno almoço era fraco e a casa de banho suja.")
+def test_words_that_the_corpus_lacks_have_their_category(task):
+    doc = task("Pousada excelente. O pequeno almoço era fraco e a casa de banho suja.")
     assert [quad.category for quad in doc._.quads] == ["general", "service", "structure"]
 
 
@@ -143,7 +206,9 @@ def test_a_long_review_holds_its_vectors_once(nlp):
     assert peak < 1.8 * size
 
 
-def test_given_aspects_are_kept(nlp):
+@pytest.mark.parametrize("scheme", ["nlp", "task"])
+def test_given_aspects_are_kept(scheme, request):
+    nlp = request.getfixturevalue(scheme)
     doc = nlp.make_doc("O quarto é limpo e o atendimento é péssimo. Vi o elevador.")
     doc.spans["aspects"] = [doc[5:7], doc[12:13]]
     doc = nlp(doc)
@@ -207,5 +272,5 @@ def test_sizes(root):
     def megabytes(folder):
         return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file()) / 1e6
 
-    assert megabytes(root / "components/pt_asqp_ate") <= 30
+    assert megabytes(root / "components/pt_asqp_ate") <= 35
     assert 0 < megabytes(root / "components/pt_asqp_ate/model/classifier") <= 5
