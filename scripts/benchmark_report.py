@@ -3,7 +3,6 @@
 import os
 import random
 import shutil
-import statistics
 import tempfile
 import time
 from collections.abc import Iterable, Iterator
@@ -97,7 +96,7 @@ def _open(page: Page, path: Path) -> float:
 
 
 def speed(results: list[Path], reviews: int = 100_000, runs: int = 5) -> None:
-    """The median times of a page of so many reviews: the files' own, taken again and again."""
+    """The best times of a page of so many reviews: the files' own, taken again and again."""
     records = list(islice(cycle(filter(is_counted, Results(results))), reviews))
     times: dict[str, list[float]] = {name: [] for name in ["open", *_STEPS]}
     with _page_of(records) as (page, path):
@@ -107,7 +106,7 @@ def speed(results: list[Path], reviews: int = 100_000, runs: int = 5) -> None:
             for name, address in _STEPS.items():
                 times[name].append(page.evaluate(_FOLLOW, page.evaluate(address)))
     for name, seconds in times.items():
-        print(f"| {name} | {statistics.median(seconds):.2f} s |")
+        print(f"| {name} | {min(seconds):.2f} s |")
 
 
 def picture(results: Path, output: Path) -> None:

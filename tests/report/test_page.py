@@ -116,6 +116,14 @@ def test_a_filtered_trend_is_that_of_the_workbook_of_those_reviews(opened, repor
         assert any(worse for *_, worse in shown) or grain == "Year"
 
 
+def test_a_period_is_partial_where_a_places_reviews_begin(opened, many):
+    late = [r for r in many if r["place"] != "Casa Azul" or r["date"] > "2025-02-15"]
+    page = opened(late)
+    choose(page, place="Casa Azul")
+    page.select_option("#trend-grain", label="Month")
+    expect(page.locator(".chart li:has(.partial) .when")).to_have_text(["Feb*2025", "Aug*2025"])
+
+
 def test_a_month_is_compared_with_the_one_before_it(opened, many):
     page = opened(many)
     choose(page, period="Jul 2025")

@@ -77,15 +77,14 @@ def _columns(reviews: Reviews, said: np.ndarray) -> Iterator[tuple[str, str, str
 
 
 def _report(found: Findings) -> dict[str, Any]:
-    reviews, days = found.reviews, found.reviews.day[found.reviews.dated]
-    aspects, phrases = found.phrases.aspects, found.phrases.phrases
+    reviews, aspects, phrases = found.reviews, found.phrases.aspects, found.phrases.phrases
     return {
         "words": found.words,
         "topics": found.topics,
         "verdicts": [i for i, topic in enumerate(reviews.topics) if topic in impact.VERDICTS],
         "places": reviews.places,
         "languages": reviews.languages,
-        "days": [int(days.min()), int(days.max())] if days.size else None,
+        "dated": bool(reviews.dated.any()),
         "scale": reviews.scale if reviews.scales else None,
         "aspects": {key: [getattr(a, key) for a in aspects] for key in ("topic", "side", "name")},
         "phrases": {key: [getattr(p, key) for p in phrases] for key in ("aspect", "name", "fit")},

@@ -75,8 +75,6 @@ class Summary:
         self.statuses: Counter[str] = Counter()
         #: The rows that count in no figure, by status or as "repeat".
         self.left_out: Counter[str] = Counter()
-        #: Things that the user should know about the output.
-        self.notes: list[str] = []
         self.places, self.languages = Numbering[str](), Numbering[str]()
         self.wordings = Numbering[Wording]()
         #: A value for each listed review; `said` has the wordings of all, `opinions` for each.

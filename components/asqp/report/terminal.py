@@ -93,5 +93,3 @@ def show_summary(summary: Summary, language: str) -> None:
             *_topics(found, words["keep"], PRAISE, praised),
         ]:
             console.print(part)
-    for note in summary.notes:
-        console.print(Text(printable(note)), soft_wrap=True)

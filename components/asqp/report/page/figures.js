@@ -106,11 +106,13 @@ function periods(filters, months) {
   const uncut = tallyBy(select({ ...filters, period: undefined }), numberOf);
   const tallies = filters.period ? tallyBy(select(filters), numberOf) : uncut;
   const [earliest, latest] = filters.period ? monthsOf(filters.period) : [-Infinity, Infinity];
+  const dated = select({ place: filters.place }).filter((review) => columns.day[review] !== NO_DAY);
+  const [oldest, newest] = [dated.at(-1), dated[0]].map((review) => columns.day[review]);
   const numbers = [...tallies.keys()].filter((number) => number !== null).sort((a, b) => a - b);
   return numbers.map((number) => {
     const start = number * months, end = start + months;
     const [from, to] = [Math.max(start, earliest), Math.min(end - 1, latest)];
-    const days = Math.min(firstDay(to + 1), report.days[1] + 1) - Math.max(firstDay(from), report.days[0]);
+    const days = Math.min(firstDay(to + 1), newest + 1) - Math.max(firstDay(from), oldest);
     return {
       start,
       whole: periodOf(start, end - 1),

@@ -74,7 +74,7 @@ function drawReviews(list, reviews, patterns) {
   const hasAside = list.side !== undefined;
   const marks = [COMPLAINT, PRAISE, NEUTRAL].map((side) => h(`mark.asked.${SIDES[side]}`, word(`a_${SIDES[side]}`)));
   redraw("list-reviews", h("p.legend", marks, h("b", word("key_aspect")), hasAside && h("mark.aside.neutral", word("key_aside")),
-    report.days && h("span", word("newest_first"))), shown, h("footer", more, progress));
+    report.dated && h("span", word("newest_first"))), shown, h("footer", more, progress));
   byId("list-reviews").scrollTop = 0;
   return showMore();
 }

@@ -16,7 +16,7 @@ function drawFilters() {
   const alphabetical = (names, nameOf) => names.length > 1 && names.map((_, i) => [i, nameOf(i)]).sort(byName);
   const choices = {
     place: alphabetical(report.places, placeName),
-    period: report.days && periodOptions(),
+    period: report.dated && periodOptions(),
     language: alphabetical(report.languages, languageName),
     rating: report.scale && [1, 2, 3].map((band) => [band, bandName(band)]),
   };

@@ -40,12 +40,13 @@ function drawComparison(view) {
     shareLink(filters, { rest: 1 }, rest, topic, side),
     badge(verdict(tally, rest, topic, side) ?? (isFew(tally) || isFew(rest) ? "few" : "alike")),
   ];
+  const shown = Math.max(PLACES, topics.filter((topic) => verdict(tally, rest, topic, side)).length);
   const choose = (chosen) => {
     comparedSide = chosen;
     drawComparison(view);
   };
   redraw("places", heading("comparison_title", word(`comparison_${SIDES[side]}`), menu("compare-show", sideOptions(), side, choose)),
-    table("comparison", ["topic", `with_${SIDES[side]}`, "here", "the_rest", "result"], topics, PLACES, cells),
+    table("comparison", ["topic", `with_${SIDES[side]}`, "here", "the_rest", "result"], topics, shown, cells),
     legend([`bar.${SIDES[side]}`, placeName(filters.place)], ["whisker", word("key_interval")], ["tick", word("the_rest")]));
 }
 

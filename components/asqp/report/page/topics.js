@@ -45,7 +45,7 @@ function drawPriorities(view) {
       h(".what",
         h("h3", opener(filters, list, row.count, topicName(row.topic)),
           standing && h(`span.badge.${standing}`, word(`${standing}_than_rest`)),
-          report.days && h("button", { onclick: () => showTrendOf(view, row.topic) }, word("see_trend"))),
+          report.dated && h("button", { onclick: () => showTrendOf(view, row.topic) }, word("see_trend"))),
         h("p", sentence(view, row)),
         rank < PRIORITIES && chips(view, row.topic, COMPLAINT)),
       h(`.cost.${isUnsure ? "unsure" : ""}`,
