@@ -42,13 +42,12 @@ class _Cell(NamedTuple):
     language: str | None = None
 
 
-def _cell(nlp: Language, part: Part, main: str | None) -> _Cell:
-    """`main` is the language of the row's longest text, which a few words beside it share."""
-    if len(part.text) > nlp.max_length:
+def _cell(part: Part, read: list[str], longest: int, main: str | None) -> _Cell:
+    """`main` is the language of the row's fullest text, which a few words beside it share."""
+    if len(part.text) > longest:
         return _Cell(part, part.text, "too_long")
     if not part.text.strip():
         return _Cell(part, part.text, "empty")
-    read = languages_of(nlp)
     language, words = detect(part.text, read), len(part.text.split(maxsplit=_SHORT_TITLE))
     short = words <= (1 if part.box else _SHORT_TITLE)
     if main and short and language != main and detect(part.text, [main]) == main:
@@ -56,18 +55,20 @@ def _cell(nlp: Language, part: Part, main: str | None) -> _Cell:
     if language in read:
         return _Cell(part, part.text, "ok", language)
     if part.translation:
-        translated = _cell(nlp, part._replace(text=part.translation, translation=None), None)
+        translated = _cell(Part(part.column, part.translation, part.box), read, longest, None)
         if translated.status == "ok":
             return translated
     return _Cell(part, part.text, "other_language", language)
 
 
-def _cells(nlp: Language, entry: Entry) -> list[_Cell]:
-    if entry.error:
-        return [_Cell(part, part.text, "error") for part in entry.parts]
-    longest = max(entry.parts, key=lambda part: len(part.text))
-    main = _cell(nlp, longest, None)
-    return [main if part is longest else _cell(nlp, part, main.language) for part in entry.parts]
+def _cells(entry: Entry, read: list[str], longest: int) -> list[_Cell]:
+    fullest = max(entry.parts, key=lambda part: len(part.text))
+    main = _cell(fullest, read, longest, None)
+    return [main if p is fullest else _cell(p, read, longest, main.language) for p in entry.parts]
+
+
+def _failed(entry: Entry) -> list[_Cell]:
+    return [_Cell(part, part.text, "error") for part in entry.parts]
 
 
 def _doc(nlp: Language, cell: _Cell) -> Doc:
@@ -144,8 +145,9 @@ def _record(entry: Entry, cells: list[_Cell], docs: Iterable[Doc]) -> Record:
 
 
 def _analyze(nlp: Language, entries: Sequence[Entry]) -> list[Record]:
+    read = languages_of(nlp)
     # Lazily, so that languages are checked and records are made while the encoder's threads work.
-    ahead, behind = tee(_cells(nlp, entry) for entry in entries)
+    ahead, behind = tee(_failed(e) if e.error else _cells(e, read, nlp.max_length) for e in entries)
     with nlp.memory_zone():  # The batch's new words leave the vocabulary with it.
         docs = iter(nlp.pipe(_doc(nlp, c) for cells in ahead for c in cells if c.status == "ok"))
         records = []
@@ -169,6 +171,6 @@ def analyze_batch(nlp: Language, entries: Sequence[Entry]) -> list[Record]:
     except Exception as error:
         if len(entries) == 1:
             failed = entries[0]._replace(error=f"{type(error).__name__}: {error}")
-            return [_record(failed, _cells(nlp, failed), ())]
+            return [_record(failed, _failed(failed), ())]
     half = len(entries) // 2
     return analyze_batch(nlp, entries[:half]) + analyze_batch(nlp, entries[half:])
