@@ -56,10 +56,12 @@ def test_variants_are_one_entry_in_words_that_agree(report, record):
     ]
     records = [record(f"{words}|bathroom|NEG") for words in said]
     records.append(record("towels|dirty|bathroom|NEG", "towel|dirty|bathroom|NEG", language="en"))
+    records.append(record("Dusche|kalt|bathroom|POS", language="de"))
     book = openpyxl.load_workbook(report(records, "r.xlsx", "pt"))
     assert [line[2:] for line in book["Aspectos"].values][1:] == [
         ("toalhas", 6, "sujas (4), rasgadas (1), (apenas citado) (1)"),
         ("Sem citar um item", 1, "fedia (1)"),
+        ("chuveiro", 1, "frio (1)"),
     ]
 
 

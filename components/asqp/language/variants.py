@@ -41,19 +41,29 @@ def _base(text: str, language: str, stem: bool) -> str:
 
 
 @cache
-def _meanings(language: str, stem: bool) -> dict[str, str]:
-    """From a word's base to its meaning's first name."""
-    meanings = {}
-    for line in (lexicon.DATA / "synonyms.txt").read_text(encoding="utf-8").splitlines():
-        if line.startswith("#"):
-            continue
-        cells = {
-            code: cell.split(",") for code, cell in zip(_LANGUAGES, line.split("|"), strict=True)
+def _synonyms() -> dict[str, dict[str, list[str]]]:
+    """By each meaning's key, its words in each language."""
+    lines = (lexicon.DATA / "synonyms.txt").read_text(encoding="utf-8").splitlines()
+    return {
+        f"={number}": {
+            code: [word.strip() for word in cell.split(",")]
+            for code, cell in zip(_LANGUAGES, line.split("|"), strict=True)
         }
-        for code in cells if language == _ANY_LANGUAGE else {language} & set(cells):
-            for word in cells[code]:
-                meanings[_base(word, language, stem)] = f"={cells['pt'][0].strip()}"
-    return meanings
+        for number, line in enumerate(lines)
+        if not line.startswith("#")
+    }
+
+
+@cache
+def _meanings(language: str, stem: bool) -> dict[str, str]:
+    """From a word's base to its meaning's key."""
+    return {
+        _base(word, language, stem): key
+        for key, meaning in _synonyms().items()
+        for code, words in meaning.items()
+        if language in (code, _ANY_LANGUAGE)
+        for word in words
+    }
 
 
 @lru_cache(maxsize=2**16)
@@ -72,3 +82,8 @@ def aspect_key(words: str, language: str) -> str:
 
 def phrase_key(words: str, language: str) -> str:
     return _key(words, language, True)
+
+
+def translation(key: str, language: str) -> str | None:
+    """The usual word for a key, if it is one of the synonyms'."""
+    return _synonyms()[key][language][0].lower() if key in _synonyms() else None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from asqp.language.variants import aspect_key, phrase_key
+from asqp.language.variants import aspect_key, phrase_key, translation
 from asqp.report.reviews import Reviews
 from asqp.report.summary import Numbering
 
@@ -55,16 +55,22 @@ class Phrases:
         aspects, phrases = _Entries(), _Entries()
         topics = {topic: number for number, topic in enumerate(reviews.topics)}
         wordings = list(zip(reviews.wordings, np.bincount(reviews.said).tolist(), strict=True))
+
+        def readable(key: str, spelling: str, written_in: str) -> str:
+            return (written_in not in (language, "pt") and translation(key, language)) or spelling
+
         for said, uses in wordings:
-            key = topics[said.topic], said.side, aspect_key(said.term, said.language)
-            aspects.add(key, said.aspect, said.language == language, uses)
+            key = aspect_key(said.term, said.language)
+            name = readable(key, said.aspect, said.language)
+            aspects.add((topics[said.topic], said.side, key), name, said.language == language, uses)
         self.aspects = [
             Aspect(key[0], key[1], name, n) for key, name, n, _ in aspects.listed(reviews)
         ]
         for (said, uses), aspect in zip(wordings, aspects.of_wording, strict=True):
             # Best is the reader's language, then agreement with the aspect: "toalhas sujas".
             fit = 2 * (said.language == language) + (said.aspect == self.aspects[aspect].name)
-            phrases.add((aspect, phrase_key(said.opinion, said.language)), said.opinion, fit, uses)
+            key = phrase_key(said.opinion, said.language)
+            phrases.add((aspect, key), readable(key, said.opinion, said.language), fit, uses)
         self.phrases = [Phrase(entry[0][0], *entry[1:]) for entry in phrases.listed(reviews)]
         #: For each opinion of the reviews, its phrase.
         self.said = np.array(phrases.of_wording, dtype=int)[reviews.said]

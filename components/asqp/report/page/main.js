@@ -63,7 +63,7 @@ function listen() {
     location.replace(address(filters, { ...list, search: byId("list-search").value || undefined }));
   });
   byId("list-search").addEventListener("input", ({ target }) => target.value || target.form.requestSubmit());
-  byId("places").addEventListener("click", ({ target }) => target.matches("[role=rowheader] a") && scrollTo(0, 0));
+  byId("places").addEventListener("click", ({ target }) => target.matches("a.place") && scrollTo(0, 0));
   byId("print").addEventListener("click", () => print());
   // Paper has no buttons, so it gets every row; and an open list follows the report.
   addEventListener("beforeprint", () => {

@@ -1,5 +1,5 @@
 // Every place against the rest, or the chosen one against the rest, topic by topic.
-const PLACES = 10;
+const [PLACES, STANDING_OUT] = [10, 3];
 let comparedSide = COMPLAINT;
 
 function drawLeague({ filters, reviews, tally: whole }) {
@@ -7,12 +7,15 @@ function drawLeague({ filters, reviews, tally: whole }) {
   const cells = ([place, tally]) => {
     const rest = whole.less(tally), [first] = ranking(tally, { ...filters, place });
     const about = (topic) => opener(filters, { place, topic, side: COMPLAINT }, tally.saying(topic, COMPLAINT), topicName(topic));
+    const gap = (topic) => Math.abs(tally.share(topic, COMPLAINT) - rest.share(topic, COMPLAINT));
+    const href = address({ ...filters, place });
     const standsOut = ["worse", "better"].map((kind) => {
-      const topics = allTopics().filter((topic) => verdict(tally, rest, topic, COMPLAINT) === kind);
-      return topics.length > 0 && h("p", badge(kind), " ", topics.map((topic, i) => [i > 0 && ", ", about(topic)]));
+      const topics = allTopics().filter((topic) => verdict(tally, rest, topic, COMPLAINT) === kind).sort((a, b) => gap(b) - gap(a));
+      const more = topics.length > STANDING_OUT && [" ", h("a.place", { href }, counted("and_more", topics.length - STANDING_OUT))];
+      return topics.length > 0 && h("p", badge(kind), " ", topics.slice(0, STANDING_OUT).map((topic, i) => [i > 0 && ", ", about(topic)]), more);
     });
     return [
-      h("div", { role: "rowheader" }, h("a", { href: address({ ...filters, place }) }, placeName(place))),
+      h("div", { role: "rowheader" }, h("a.place", { href }, placeName(place))),
       opener(filters, { place }, tally.reviews, number(tally.reviews)),
       opener(filters, { place, only: "rated" }, tally.rated, tally.rated ? number(tally.rating, 2) : "–"),
       [shareLink(filters, { place }, tally, ANY, COMPLAINT), shareBar(tally, ANY, COMPLAINT, 1, rest.share(ANY, COMPLAINT))],
