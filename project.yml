@@ -13,9 +13,11 @@ vars:
   config: "configs/joint.cfg"
   seed: 1
   # Batches of 16 texts.
-  steps: 3000
+  steps: 2000
   # The encoder's learning rate, as a fraction of the heads' 0.001.
-  rate_factor: 0.05
+  rate_factor: 0.06
+  # For `all`: the lowest layers, which stay as they are. 0 is slower, and suits a GPU.
+  frozen_layers: 4
   # Export fails if it costs more F1 than this on dev.
   export_loss: 0.01
   # A pipeline with a parser, such as pt_core_news_md, to learn noun chunks from.
@@ -110,6 +112,7 @@ commands:
         --gpu-id ${vars.gpu} --system.seed ${vars.seed} --paths.encoder '${vars.encoder}'
         --paths.train ${vars.train} --paths.dev ${vars.dev} --training.max_steps ${vars.steps}
         --components.encoder.model.rate_factor ${vars.rate_factor}
+        --components.encoder.model.frozen_layers ${vars.frozen_layers}
     deps: ["${vars.config}", corpus/complete, corpus/asqp_ate]
     outputs: ["training/${vars.name}/torch/model-last"]
 
