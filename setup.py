@@ -51,7 +51,7 @@ setup(
     },
     install_requires=[
         "spacy>=3.8.21,<3.9",
-        "onnxruntime>=1.22",
+        "onnxruntime>=1.24.1",  # The first with block-wise int8 in its quantizer.
         "tokenizers>=0.21,<1",  # 1.0 has another API, and transformers does not take it.
         "joblib>=1.4",
         "typer>=0.16",
