@@ -43,6 +43,9 @@ vars:
   lessons: 800
   student_steps: 12000
 
+  # The VerbaNexAI recipe's learning rate, and its most batches.
+  paper_rate: 0.00002
+  paper_steps: 500
   # For the benchmarks: the Python of an environment without torch, which spaCy would import.
   plain_python: ""
   # The Rest-Mex organisers' files, of 2022 or 2023.
@@ -304,7 +307,8 @@ commands:
       - >-
         python scripts/folds.py cross-validate configs/paper.cfg corpus/${vars.name} training/paper --
         --paths.encoder '${vars.encoder}' --gpu-id ${vars.gpu}
-        --components.cleaner.chunks_from '"${vars.chunks_from}"'
+        --components.cleaner.chunks_from '"${vars.chunks_from}"' --training.max_steps ${vars.paper_steps}
+        --training.optimizer.learn_rate.initial_rate ${vars.paper_rate}
     deps: [configs/paper.cfg, "corpus/${vars.name}"]
     outputs: [training/paper/scores.json]
 
