@@ -31,8 +31,11 @@ def site(tmp_path, monkeypatch):
         server.shutdown()
 
 
-def test_download(site, tmp_path):
-    site[1]()
+def test_a_file_is_downloaded_once(site, tmp_path):
+    served, download = site
+    download()
+    served.unlink()
+    download()
     assert (tmp_path / "out/quads/x.json").read_bytes() == b"data"
 
 
@@ -44,7 +47,7 @@ def test_failures_name_the_variable(site, tmp_path):
     served.unlink()
     with pytest.raises(InputError, match="404.*'local_assets', or ASQP_ASSETS"):
         download()
-    assert not (tmp_path / "out").exists()
+    assert not any(path.is_file() for path in tmp_path.glob("out/**/*"))
 
 
 def test_a_local_folder(site, tmp_path, monkeypatch):

@@ -1,27 +1,34 @@
 """Fetch the public corpora. `spacy project assets` takes no commit and passes a wrong checksum."""
 
-import hashlib
 import os
 import tomllib
 from pathlib import Path
 from urllib.parse import quote
-from urllib.request import urlopen
+
+import pooch
 
 from asqp.errors import InputError
 
 _ADVICE = "Set the project variable 'local_assets', or ASQP_ASSETS, to a folder that has"
 
 
-def _download(name: str, source: dict[str, str], host: str) -> bytes:
+def _download(name: str, source: dict[str, str], host: str, target: Path) -> None:
     url = f"{host}/{source['repository']}/{source['commit']}/{quote(source['path'])}"
     try:
-        with urlopen(url, timeout=60) as response:
-            data: bytes = response.read()
+        pooch.retrieve(url, source["sha256"], target.name, target.parent)
     except OSError as error:
         raise InputError(f"Could not download {url} ({error}). {_ADVICE} {name}.") from error
-    if hashlib.sha256(data).hexdigest() != source["sha256"]:
-        raise InputError(f"{url} does not have the pinned checksum. {_ADVICE} {name}.")
-    return data
+    except ValueError as error:
+        raise InputError(f"{url} does not have the pinned checksum. {_ADVICE} {name}.") from error
+
+
+def _copy(name: str, source: dict[str, str], local: Path, target: Path) -> None:
+    if not local.is_file():
+        raise InputError(f"{local} is missing. {_ADVICE} {name}.")
+    if pooch.file_hash(str(local)) != source["sha256"]:
+        print(f"{name}: the local copy differs from the public file")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.write_bytes(local.read_bytes())
 
 
 def fetch(
@@ -37,20 +44,9 @@ def fetch(
     """
     local = local or os.environ.get("ASQP_ASSETS", "")
     for name, source in tomllib.loads(sources.read_text(encoding="utf-8")).items():
-        target = output / name
         if name.split("/")[0] not in corpora:
             continue
         if local:
-            if not Path(local, name).is_file():
-                raise InputError(f"{Path(local, name)} is missing. {_ADVICE} {name}.")
-            data = Path(local, name).read_bytes()
-            if hashlib.sha256(data).hexdigest() != source["sha256"]:
-                print(f"{name}: the local copy differs from the public file")
-        elif (
-            target.exists() and hashlib.sha256(target.read_bytes()).hexdigest() == source["sha256"]
-        ):
-            continue
+            _copy(name, source, Path(local, name), output / name)
         else:
-            data = _download(name, source, host)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        target.write_bytes(data)
+            _download(name, source, host, output / name)
