@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 import spacy
 from joblib import Parallel
+from sklearn.metrics import f1_score
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline, make_union
 from sklearn.svm import LinearSVC
@@ -68,15 +69,21 @@ def test_the_stored_svm_predicts_as_scikit_learn(data, tmp_path):
 @pytest.mark.parametrize("method", ["svm", "stacked"])
 def test_two_classes_and_the_scorer(data, method):
     data = data.subset(range(90))
-    data.labels = {"good": ["yes" if stars > 3 else "no" for stars in data.labels["rating"]]}
+    stars = data.labels["rating"]
+    data.labels = {"good": ["yes" if own > 3 else "no" for own in stars]}
     nlp = build_pipeline(
         data, {"good": {"method": method, "features": [vars(SETTINGS[2])]}}, "pt", 1
     )
     examples = [Example(nlp.make_doc(text), nlp.make_doc(text)) for text in data.texts]
     for example, label in zip(examples, data.labels["good"], strict=True):
         example.reference._.labels = {"good": label}
-    assert nlp.evaluate(examples)["labels_macro_f"] > 0.85
-    assert sum(nlp("bom").cats.values()) == pytest.approx(1, abs=1e-4)
+    found = [doc._.labels["good"] for doc in nlp.pipe(data.texts)]
+    expected = f1_score(data.labels["good"], found, average="macro")
+    assert nlp.evaluate(examples)["labels_macro_f"] == pytest.approx(expected)
+    assert expected > 0.85
+    best, worst = (nlp(data.texts[i]).cats for i in (np.argmax(stars), np.argmin(stars)))
+    assert best["good:yes"] > worst["good:yes"]
+    assert best["good:no"] == pytest.approx(1 - best["good:yes"], abs=1e-4)
     assert nlp(" ")._.labels == {}
 
 
@@ -103,9 +110,13 @@ def test_the_whole_grid_runs(data, tmp_path, monkeypatch):
 def test_the_search_command(asqp, sample_csv, tmp_path):
     options = ["--target", "kind=TYPE", "--title-column", "place", "--jobs", "1"]
     assert asqp("search", sample_csv, "-o", tmp_path, *options) == 0
-    assert set(pd.read_csv(tmp_path / "kind/trials.csv")["stage"]) == {1, 2, 3}
+    trials = pd.read_csv(tmp_path / "kind/trials.csv")
+    assert set(trials["stage"]) == {1, 2, 3}
     assert len(list(tmp_path.glob("kind/f1_by_*.png"))) == 3
-    assert json.loads((tmp_path / "settings.json").read_text())["kind"]["macro_f"] > 0.9
+    best = trials.loc[trials.query("stage == 3")["merit"].idxmax()]
+    chosen = json.loads((tmp_path / "settings.json").read_text())["kind"]
+    assert chosen["macro_f"] == round(best["macro_f"], 4) > 0.9
+    assert " + ".join(block["analyzer"] for block in chosen["features"]) == best["analyzer"]
     assert spacy.load(tmp_path / "model")("Cantina Exemplo\nBoa.")._.labels == {
         "kind": "restaurant"
     }
