@@ -43,6 +43,8 @@ vars:
   lessons: 800
   student_steps: 12000
 
+  # The learning rate of all of configs/ner.cfg or configs/spancat.cfg.
+  stock_rate: 0.00005
   # The VerbaNexAI recipe's learning rate, and its most batches.
   paper_rate: 0.00002
   paper_steps: 500
@@ -65,6 +67,7 @@ workflows:
         evaluate-complete, evaluate-classifier, package]
   build: [convert, train, export, train-classifier, assemble, evaluate, evaluate-classifier, package]
   extractor: [convert, train, export, assemble-extractor, evaluate, package]
+  stock: [convert, train-stock, train-classifier, assemble-stock, evaluate, package]
   compact: [fetch, ratings, labels, convert, pool, teachers, teach, distil, export-compact,
             evaluate-compact, install-compact]
   paper: [fetch-quads, convert, paper-folds]
@@ -214,6 +217,29 @@ commands:
     help: "Run `build` offline, on the sample corpus and a tiny encoder, in training/demo"
     script: ["python scripts/encoder.py demo training/demo"]
 
+  # spaCy's own components: `config` is configs/ner.cfg or configs/spancat.cfg.
+  - name: train-stock
+    help: "Train a pipeline over spacy-transformers' own component on `corpus`"
+    script:
+      - >-
+        python scripts/module.py spacy train '${vars.config}' --output training/${vars.name}/stock
+        --gpu-id ${vars.gpu} --system.seed ${vars.seed} --paths.encoder '${vars.encoder}'
+        --paths.train corpus/${vars.name}/train.spacy --paths.dev corpus/${vars.name}/dev.spacy
+        --training.max_steps ${vars.steps} --nlp.lang ${vars.lang}
+        --training.optimizer.learn_rate.initial_rate ${vars.stock_rate}
+    deps: ["${vars.config}", "corpus/${vars.name}"]
+    outputs: ["training/${vars.name}/stock/model-last"]
+
+  - name: assemble-stock
+    help: "Join it, still in torch, and the classifier"
+    script:
+      - >-
+        python scripts/pipeline.py assemble training/${vars.name}/stock/model-last
+        training/${vars.name}/pipeline --classifier training/classifier --name ${vars.name}
+        --label '${vars.label}'
+    deps: ["training/${vars.name}/stock/model-last", training/classifier]
+    outputs: ["training/${vars.name}/pipeline"]
+
   # The compact model.
   - name: pool
     help: "Gather the unlabelled texts, and fit the student's vocabulary to them"
@@ -327,6 +353,14 @@ commands:
       - "python scripts/folds.py ablate configs/ablation.toml corpus/${vars.name} training/ablation --gpu ${vars.gpu}"
     deps: [configs/ablation.toml, configs/joint.cfg, "corpus/${vars.name}", training/compact/wide]
     outputs: [training/ablation/scores.json]
+
+  - name: compare-stock
+    help: "Train and time spaCy's `ner` and `spancat` beside the extractor, in training/stock"
+    script:
+      - >-
+        python scripts/folds.py compare-stock corpus/asqp_ate training/stock training/compact/wide
+        400 0.00025 --split test
+    deps: [corpus/asqp_ate, training/compact/wide]
 
   - name: benchmark
     help: "Time the shipped model beside its peers"

@@ -15,22 +15,23 @@ FACTORIES = [
     "normalizer",
     "encoder",
     "extractor",
+    "adopter",
     "chunk_filter",
     "linker",
     "classifier",
     "cleaner",
 ]
+TORCH = ["spacy-transformers>=2.0.3,<2.1", "torch>=2.13", "transformers>=5.27"]
 TRAIN = [
+    *TORCH,
     "build>=1.2",
     "matplotlib>=3.9",
     "onnx>=1.18",
     "onnx-ir>=0.1",
     "pandas>=2.2",
+    "pooch>=1.8",
     "scikit-learn>=1.6",
     "setuptools>=77",
-    "spacy-transformers>=2.0.3,<2.1",
-    "torch>=2.13",
-    "transformers>=5.27",
     "wordfreq>=3.1",
 ]
 CLUSTER = ["distributed>=2025.1"]
@@ -68,6 +69,7 @@ setup(
         "rich>=13",
         "tqdm>=4.66",
         "xlsxwriter>=3.2",
+        *(TORCH if "transformer" in META["components"] else ()),  # That one is never exported.
     ],
     extras_require={
         "train": TRAIN,
@@ -105,6 +107,10 @@ setup(
             "asqp.quad_scorer.v1 = asqp.scoring:make_quad_scorer",
             "asqp.tag_scorer.v1 = asqp.training.studies.tags:make_tag_scorer",
             "asqp.label_scorer.v1 = asqp.pipeline.classifier:make_label_scorer",
+        ],
+        "spacy_misc": [
+            f"asqp.{n}.v1 = asqp.pipeline.adopter:make_{n}"
+            for n in ("norm_spans", "phrase_suggester")
         ],
         "spacy_readers": ["asqp.Corpus.v1 = asqp.training.corpus:make_corpus"],
         "spacy_augmenters": ["asqp.Noise.v1 = asqp.training.augment:make_noise"],

@@ -52,6 +52,7 @@ def tag_loss(ops: Any, logits: Any, truth: Any) -> tuple[Any, Any]:
 
 def join_docs(ops: Any, arrays: list[Any]) -> Any:
     """One array with a row for each token of the batch. That of a lone Doc is not copied."""
+    arrays = list(filter(len, arrays)) or arrays  # spacy-transformers gives an empty Doc no width.
     return ops.asarray(arrays[0] if len(arrays) == 1 else ops.xp.concatenate(arrays))
 
 

@@ -10,7 +10,7 @@ from asqp.schema import ASPECTS, OPINIONS
 _EDGE_POS = frozenset(["DET", "ADP", "CCONJ", "SCONJ", "PRON"])
 
 
-def _is_edge(token: Token, alone: bool, known: Phrases) -> bool:
+def is_edge(token: Token, alone: bool, known: Phrases) -> bool:
     if token.norm_ in known.function_words or token.is_punct or token.is_space:
         return True
     # A tagger's word alone drops no aspect but a pronoun: it errs on informal text.
@@ -31,9 +31,9 @@ def _compound(token: Token, known: Phrases) -> tuple[int, int]:
 
 def _fit(span: Span, known: Phrases) -> Span:
     doc, start, end = span.doc, span.start, span.end
-    while start < end and _is_edge(doc[start], end - start == 1, known):
+    while start < end and is_edge(doc[start], end - start == 1, known):
         start += 1
-    while start + 1 < end and _is_edge(doc[end - 1], False, known):
+    while start + 1 < end and is_edge(doc[end - 1], False, known):
         end -= 1
     if start < end:
         first, last = _compound(doc[start], known)

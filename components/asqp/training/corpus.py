@@ -41,9 +41,10 @@ def read_docs(nlp: Language, paths: Iterable[Path | str]) -> Iterator[Doc]:
 
 
 def _reference(nlp: Language, review: Review) -> Doc:
-    """The aspects are entities too, so that spaCy's own `ner` can train on the file."""
+    """The aspects are also where spaCy's own `ner` and `spancat` look for them."""
     doc = annotations.annotate(nlp.make_doc(review.text), review)
     doc.set_ents([Span(doc, s.start, s.end, NO_CATEGORY) for s in filter_spans(doc.spans[ASPECTS])])
+    doc.spans["sc"] = doc.ents
     return doc
 
 

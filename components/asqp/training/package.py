@@ -37,7 +37,7 @@ def assemble(
         description="Aspects, opinions, topics, polarities and ratings of tourism reviews.",
         license="MIT",
         variant=label or "compact",
-        encoder=encoder or nlp.meta["encoder"],
+        encoder=encoder or nlp.meta.get("encoder") or nlp.config["paths"]["encoder"],
         performance={},
     )
     shutil.rmtree(output, ignore_errors=True)

@@ -59,6 +59,39 @@ def _train(command: list[str], parts: dict[Path, list[Review]], lang: str, done:
     done.touch()
 
 
+def identify(
+    config: Path,
+    reviews: list[Review],
+    overrides: list[str],
+    folds: int,
+    lang: str,
+    more: Sequence[str] = (),
+) -> int:
+    """A number that changes with anything that the folds are trained from."""
+    files = [get_checksum(path) for path in more if path != "FOLD"]
+    settings = [config.read_bytes(), overrides, *_checksums(overrides), more, files, folds, lang]
+    return bucket(repr([settings, [(review.text, review.quads) for review in reviews]]), 16**12)
+
+
+def plan_fold(
+    config: Path,
+    training: list[Review],
+    validation: list[Review],
+    folder: Path,
+    overrides: list[str],
+    lang: str,
+    identity: int,
+    more: Sequence[str] = (),
+) -> Fold:
+    """It also trains on the .spacy files in `more`, where FOLD is its own once again."""
+    train, dev = folder / "train.spacy", folder / "dev.spacy"
+    paths = ",".join(str(train) if path == "FOLD" else path for path in ["FOLD", *more])
+    command = [sys.executable, "-m", "spacy", "train", str(config), "--output", str(folder)]
+    command += ["--paths.train", paths, "--paths.dev", str(dev), "--nlp.lang", lang, *overrides]
+    parts, done = {train: training, dev: validation}, folder / f"done-{identity:012x}"
+    return Fold(folder, validation, partial(_train, command, parts, lang, done))
+
+
 def plan_folds(
     config: Path,
     reviews: list[Review],
@@ -68,19 +101,9 @@ def plan_folds(
     lang: str,
     more: Sequence[str] = (),
 ) -> Iterator[Fold]:
-    """Every fold also trains on the .spacy files in `more`, where FOLD is its own once again."""
-    files = [get_checksum(path) for path in more if path != "FOLD"]
-    settings = [config.read_bytes(), overrides, *_checksums(overrides), more, files, folds, lang]
-    identity = repr([settings, [(review.text, review.quads) for review in reviews]])
-    for number, (training, validation) in enumerate(split_folds(reviews, folds), 1):
-        folder = output / f"fold{number}"
-        train, dev = folder / "train.spacy", folder / "dev.spacy"
-        paths = ",".join(str(train) if path == "FOLD" else path for path in ["FOLD", *more])
-        command = [sys.executable, "-m", "spacy", "train", str(config), "--output", str(folder)]
-        command += ["--paths.train", paths, "--paths.dev", str(dev), "--nlp.lang", lang, *overrides]
-        done = folder / f"done-{bucket(identity, 16**12):012x}"
-        parts = {train: training, dev: validation}
-        yield Fold(folder, validation, partial(_train, command, parts, lang, done))
+    identity = identify(config, reviews, overrides, folds, lang, more)
+    for number, parts in enumerate(split_folds(reviews, folds), 1):
+        yield plan_fold(config, *parts, output / f"fold{number}", overrides, lang, identity, more)
 
 
 def _apply(nlp: Language, gold: list[Review]) -> tuple[list[Example], dict[str, Any]]:
