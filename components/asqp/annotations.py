@@ -67,6 +67,12 @@ def _forget_predictions(doc: Doc) -> None:
             del doc.spans[role]
 
 
+def token_strings(doc: Doc, attribute: int) -> list[str]:
+    """Each token's `ORTH` or `NORM`, several times as fast as by way of Tokens."""
+    strings: Any = doc.vocab.strings
+    return list(map(strings.__getitem__, doc.to_array(attribute).tolist()))
+
+
 def offsets(span: Span) -> Offsets:
     return span.start_char, span.end_char if len(span) else span.start_char
 

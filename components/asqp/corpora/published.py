@@ -61,8 +61,9 @@ def _asqp_review(key: str, record: dict[str, Any]) -> Review:
         if aspect and not (opinion or item.get("polarity")):
             aspects[aspect] = category
         else:
-            labels = category, _string(item, "polarity"), float(item.get("score", 1)), topic
-            quads.append(QuadRecord(*pair_offsets(aspect, opinion), *labels))
+            polarity, score = _string(item, "polarity"), float(item.get("score", 1))
+            spans = pair_offsets(aspect, opinion)
+            quads.append(QuadRecord(*spans, category, polarity, score, topic))
     box = _string(record, "box", "") or None
     if box not in (None, *BOXES):
         raise ValueError(f"its box is {box!r}, not 'liked' or 'disliked'")

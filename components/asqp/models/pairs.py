@@ -72,7 +72,7 @@ def networks(model: Model) -> dict[str, Model]:
     return {SHARED_TASK: model}
 
 
-def init_network(network: Model, depth: int, polarities: int, classes: int) -> None:
+def init_network(network: Any, depth: int, polarities: int, classes: int) -> None:
     """`classes` are an aspect's categories or, in the complete scheme, a pair's topics."""
     by_aspect = "category" in network.ref_names
     sizes = {"aspect": 2 * depth, "opinion": 2 * depth, "category": 2 * depth, "word": depth}
@@ -87,7 +87,7 @@ def init_network(network: Model, depth: int, polarities: int, classes: int) -> N
     network.get_ref("output").get_param("b")[0] = -2  # The prior: most pairs are no link.
 
 
-def add_class(network: Model) -> None:
+def add_class(network: Any) -> None:
     """Give a trained network one more category or topic, which starts out unlikely."""
     old = network.get_ref("category" if "category" in network.ref_names else "output")
     W, b = old.get_param("W"), old.get_param("b")

@@ -67,7 +67,7 @@ class Splitter:
         return [i for i, (_, end) in zip(encoding.ids, encoding.offsets, strict=True) if end > 1]
 
     def __call__(self, doc: Doc) -> Windows:
-        norms = map(doc.vocab.strings.__getitem__, doc.to_array(NORM).tolist())
+        norms = annotations.token_strings(doc, NORM)
         return self.split(encoder_words(norms), annotations.get_box(doc))
 
     def split(self, words: list[str], box: str | None) -> Windows:

@@ -51,7 +51,7 @@ class Encoder(Tok2Vec):
 
     def set_annotations(self, docs: Iterable[Doc], tokvecses: Any) -> None:
         for doc, vectors in zip(docs, tokvecses, strict=True):
-            doc.tensor = self.model.ops.asarray(vectors)
+            doc.tensor = self.model.ops.xp.asarray(vectors)
             annotations.set_scheme(doc, self.scheme)
 
     def update(self, examples: Iterable[Example], **settings: Any) -> Any:

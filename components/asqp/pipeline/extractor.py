@@ -56,7 +56,7 @@ class Extractor(Head):
         self.vocab, self.model, self.name, self.scorer = vocab, model, name, scorer
         self.roles, self.threshold, self.balanced = list(roles), threshold, balanced
         self.cfg: dict[str, Any] = {"schemes": [SHARED_TASK], "chunks": False}
-        vocab.get_noun_chunks = partial(_noun_chunks, vocab.get_noun_chunks)
+        vocab.get_noun_chunks = partial(_noun_chunks, vocab.get_noun_chunks)  # type: ignore[assignment]
         annotations.install_extensions()
 
     @property
@@ -137,7 +137,7 @@ class Extractor(Head):
     def get_loss(self, examples: Iterable[Example], scores: Any) -> tuple[float, Any]:
         """The loss and its gradient, for the model's logits."""
         examples, ops = list(examples), self.model.ops
-        truth = np.concatenate(list(map(self._gold_tags, examples)))
+        truth: Any = np.concatenate(list(map(self._gold_tags, examples)))
         truth *= self.tag_weights() / len(examples)
         loss, gradient = tag_loss(ops, scores, ops.asarray(truth.astype("float32")))
         return float(loss), gradient

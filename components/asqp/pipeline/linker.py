@@ -18,11 +18,10 @@ from asqp.models.candidates import Candidates, lay_out
 from asqp.models.tagger import doc_bounds
 from asqp.pipeline.head import LISTENER, Head
 from asqp.pipeline.link_targets import Labels, link_targets
-from asqp.pipeline.links import Links, Pair, annotate
+from asqp.pipeline.links import Links, annotate, share_out
 from asqp.schema import ASPECTS, COMPLETE, OTHERS, SCHEMES, SHARED_TASK
 
-_IMPOSSIBLE = 0.02  # A link this unlikely is not reported at any threshold.
-_THRESHOLDS = {COMPLETE: 0.5, SHARED_TASK: 0.2}
+_THRESHOLDS = {COMPLETE: 0.4, SHARED_TASK: 0.2}
 
 
 class Linker(Head):
@@ -82,45 +81,6 @@ class Linker(Head):
             pairs.add_class(pairs.networks(self.model)[scheme])
         return 1
 
-    def _to_numpy(self, scheme: str, logits: pairs.Logits) -> pairs.Scores:
-        scores = pairs.probabilities(pairs.networks(self.model)[scheme], logits)
-        return pairs.Scores(*map(self.model.ops.to_numpy, scores))
-
-    def _read(
-        self, scheme: str, batch: Candidates, scores: pairs.Scores, docs: list[Links]
-    ) -> None:
-        """Hand each Doc its own share of the scores."""
-        labels = self.labels_of(scheme)
-        aspects = [(links, i) for links in docs for i in range(len(links.aspects))]
-        opinions = [(links, j) for links in docs for j in range(len(links.opinions))]
-        sure = scores.polarities.max(axis=1, initial=0)
-        if scheme == COMPLETE:
-            classes, sure = scores.topics.argmax(axis=1), sure * scores.topics.max(axis=1)
-            own = classes[batch.pairs[:, 1] == len(opinions)]  # Of each aspect, with no opinion.
-        else:
-            own = scores.categories.argmax(axis=1)
-            classes = own[batch.pairs[:, 0]]
-        for (links, i), number in zip(aspects, own.tolist(), strict=True):
-            links.categories[i] = labels.classes[number][1]
-        a, o = batch.ranges()
-        # No span is an opinion on itself, and in the complete scheme none on one that it overlaps.
-        clash = (a[:, 0] < o[:, 1]) & (o[:, 0] < a[:, 1]) if scheme == COMPLETE else (a == o).all(1)
-        possible = (scores.links >= _IMPOSSIBLE) & ~clash
-        columns = batch.pairs, scores.links, classes, scores.polarities.argmax(axis=1), sure
-        lefts, rights = [*aspects, (None, None)], [*opinions, (None, None)]
-        for (left, right), link, number, polarity, certainty in zip(
-            *(column[possible].tolist() for column in columns), strict=True
-        ):
-            (one, i), (other, j), (topic, category) = (
-                lefts[left],
-                rights[right],
-                labels.classes[number],
-            )
-            owner: Any = one or other
-            owner.pairs.append(
-                Pair(i, j, link, category, labels.polarities[polarity], topic, certainty)
-            )
-
     def predict(self, docs: Iterable[Doc]) -> list[Links]:
         docs = list(docs)
         results, schemes = list(map(Links.of, docs)), list(map(self.scheme_of, docs))
@@ -137,7 +97,9 @@ class Linker(Head):
                 batches[scheme] = self.candidates(scheme, aspects, opinions, bounds)
                 owners[scheme] = own
         for scheme, logits in (self.model.predict((docs, batches)) if batches else {}).items():
-            self._read(scheme, batches[scheme], self._to_numpy(scheme, logits), owners[scheme])
+            found = pairs.probabilities(pairs.networks(self.model)[scheme], logits)
+            scores = pairs.Scores(*map(self.model.ops.to_numpy, found))
+            share_out(scheme, self.labels_of(scheme), batches[scheme], scores, owners[scheme])
         return results
 
     def candidates(

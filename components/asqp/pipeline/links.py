@@ -4,13 +4,18 @@ import math
 from dataclasses import dataclass, field
 from itertools import chain
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
 from asqp import annotations
-from asqp.schema import ASPECTS, OPINIONS, QuadRecord, pair_offsets
+from asqp.models.candidates import Candidates
+from asqp.models.pairs import Scores
+from asqp.pipeline.link_targets import Labels
+from asqp.schema import ASPECTS, COMPLETE, OPINIONS, QuadRecord, pair_offsets
+
+_IMPOSSIBLE = 0.02  # A link this unlikely is not reported at any threshold.
 
 
 class Pair(NamedTuple):
@@ -89,6 +94,41 @@ class Links:
         return sum(min(p, 1 - p) + p * (1 - certainty) for p, certainty in scores)
 
 
+def share_out(
+    scheme: str, labels: Labels, batch: Candidates, scores: Scores, docs: list[Links]
+) -> None:
+    """Hand each Doc's Links their own share of a batch's scores."""
+    aspects = [(links, i) for links in docs for i in range(len(links.aspects))]
+    opinions = [(links, j) for links in docs for j in range(len(links.opinions))]
+    sure = scores.polarities.max(axis=1, initial=0)
+    if scheme == COMPLETE:
+        classes, sure = scores.topics.argmax(axis=1), sure * scores.topics.max(axis=1)
+        own = classes[batch.pairs[:, 1] == len(opinions)]  # Of each aspect, with no opinion.
+    else:
+        own = scores.categories.argmax(axis=1)
+        classes = own[batch.pairs[:, 0]]
+    for (links, i), number in zip(aspects, own.tolist(), strict=True):
+        links.categories[i] = labels.classes[number][1]
+    a, o = batch.ranges()
+    # No span is an opinion on itself, and in the complete scheme none on one that it overlaps.
+    clash = (a[:, 0] < o[:, 1]) & (o[:, 0] < a[:, 1]) if scheme == COMPLETE else (a == o).all(1)
+    possible = (scores.links >= _IMPOSSIBLE) & ~clash
+    columns = batch.pairs, scores.links, classes, scores.polarities.argmax(axis=1), sure
+    lefts, rights = [*aspects, (None, None)], [*opinions, (None, None)]
+    for (left, right), link, number, polarity, certainty in zip(
+        *(column[possible].tolist() for column in columns), strict=True
+    ):
+        (one, i), (other, j), (topic, category) = (
+            lefts[left],
+            rights[right],
+            labels.classes[number],
+        )
+        owner: Any = one or other
+        owner.pairs.append(
+            Pair(i, j, link, category, labels.polarities[polarity], topic, certainty)
+        )
+
+
 def _keep(
     doc: Doc, role: str, spans: list[tuple[Span, float]], labels: dict[int, str], least: float
 ) -> list[Span]:
@@ -121,8 +161,8 @@ def annotate(doc: Doc, links: Links, chosen: list[tuple[Pair, float]], least: fl
         if pair.opinion is not None:
             opinion = annotations.offsets(links.opinions[pair.opinion][0])
             polarities[pair.opinion] = pair.polarity
-        labels = pair.category, pair.polarity, round(score, 4), pair.topic
-        quads.append(QuadRecord(*pair_offsets(aspect, opinion), *labels))
+        spans = pair_offsets(aspect, opinion)
+        quads.append(QuadRecord(*spans, pair.category, pair.polarity, round(score, 4), pair.topic))
     annotations.set_quads(doc, sorted(quads, key=lambda quad: quad[:2]))
     aspects = _keep(doc, ASPECTS, links.aspects, categories, least)
     kept = {ASPECTS: aspects, OPINIONS: _keep(doc, OPINIONS, links.opinions, polarities, least)}

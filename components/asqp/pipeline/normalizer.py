@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-from spacy.attrs import IS_SPACE, NORM, ORTH
+from spacy.attrs import NORM, ORTH
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -22,10 +21,9 @@ class Normalizer:
         annotations.install_extensions()
 
     def __call__(self, doc: Doc) -> Doc:
-        strings = doc.vocab.strings
-        orths, spaces = doc.to_array([ORTH, IS_SPACE]).reshape(-1, 2).T
-        read = np.flatnonzero(spaces == 0)
-        words = list(map(strings.__getitem__, orths[read].tolist()))
+        texts = annotations.token_strings(doc, ORTH)
+        read = [i for i, text in enumerate(texts) if not text.isspace()]
+        words = [texts[i] for i in read]
         language = annotations.get_language(doc)
         if not language:
             language = detect(" ".join(words[:_OPENING]), self.languages)
@@ -35,9 +33,9 @@ class Normalizer:
             pairs = zip(words, norms, strict=True)
             norms = [self.entries.get(spelling.fold(word), norm) for word, norm in pairs]
         # Most tokens have their norm already, and making a Token takes longer than all the rest.
-        before = map(strings.__getitem__, doc.to_array(NORM)[read].tolist())
-        for i, old, norm in zip(read.tolist(), before, norms, strict=True):
-            if norm != old:
+        before = annotations.token_strings(doc, NORM)
+        for i, norm in zip(read, norms, strict=True):
+            if norm != before[i]:
                 doc[i].norm_ = norm
         return doc
 

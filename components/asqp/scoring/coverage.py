@@ -15,7 +15,7 @@ def overlap(a: Offsets, b: Offsets) -> bool:
 def _matches(gold: list[QuadRecord], found: list[QuadRecord]) -> int:
     """How many pair off one to one by touching a span of the other, the closest first."""
     touching = [
-        (-sum(overlap(a, b) for a in truth[:2] for b in guess[:2]), i, j)  # type: ignore[arg-type]
+        (-sum(overlap(a, b) for a in truth[:2] for b in guess[:2]), i, j)
         for i, truth in enumerate(gold)
         for j, guess in enumerate(found)
     ]

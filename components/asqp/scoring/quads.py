@@ -115,7 +115,7 @@ def headline(gold: Sequence[Review], predicted: Sequence[Review]) -> dict[str, f
     pairs = list(zip(gold, predicted, strict=True))
     complete = [pair for pair in pairs if pair[0].scheme == COMPLETE]
     exact = [pair for pair in pairs if pair[0].scheme != COMPLETE] or complete
-    scores = {}
+    scores: dict[str, float] = {}
     for task in ("ate", "asqp"):
         found = prf([truth for truth, _ in exact], [guess for _, guess in exact], task)
         scores |= {f"{task}_{key}": found[key] for key in "prf"}

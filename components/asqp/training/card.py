@@ -78,7 +78,8 @@ def _label_row(name: str, scores: Any) -> str:
         f"{rating['mae']:.2f}",
         "" if one_type else f"{kind['macro_f']:.3f}",
     ]
-    return f"| {name} | {scores['rows']:,} | {' | '.join(cells)} | {kind['accuracy']:.1%} | {wrong:.1%} |"
+    cells += [f"{kind['accuracy']:.1%}", f"{wrong:.1%}"]
+    return f"| {name} | {scores['rows']:,} | {' | '.join(cells)} |"
 
 
 def model_card(meta: Any, teacher: str, metrics: dict[str, Any]) -> str:

@@ -68,7 +68,7 @@ def build_pool(assets: Path, gold: str, encoder: str, held_out: Path, output: Pa
     texts: dict[tuple[str, Any], float] = {(title, ""): 0.3 for title in rows["title"]}
     texts |= dict(zip(zip(rows["text"], rows["box"], strict=True), weights, strict=True))
     for review in read_reviews(*gold.split(",")):
-        weight = 20 if review.scheme == SHARED_TASK else 6
+        weight = 20.0 if review.scheme == SHARED_TASK else 6
         texts.setdefault((review.text, review.box or ""), weight)
 
     nlp = blank("pt")

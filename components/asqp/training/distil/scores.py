@@ -8,7 +8,7 @@ from asqp.training.classifier import steps
 
 
 def score(model: Path, assets: Path, corpus: Path, output: Path) -> None:
-    """Score MODEL on each test set in ASSETS and CORPUS, and write a JSON file for each in OUTPUT."""
+    """Score MODEL on each test set in ASSETS and CORPUS, into a JSON file for each in OUTPUT."""
     measure.evaluate(model, corpus / "complete/test.spacy", output / "complete.json", True)
     measure.evaluate(model, corpus / "asqp_ate/test.spacy", output / "asqp-pt.json")
     measure.low_ratings(model, assets / "minas", output / "low-ratings.json")
