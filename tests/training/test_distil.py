@@ -19,8 +19,8 @@ from asqp.scoring import evaluation
 from asqp.training import corpus
 from asqp.training.distil import pool as pooling
 from asqp.training.distil.learning import distil
-from asqp.training.distil.lessons import teach
 from asqp.training.distil.pruning import prune
+from asqp.training.distil.teacher import teach
 from asqp.training.distil.variations import Variations
 from asqp.training.distil.vocabulary import fit_vocabulary
 from asqp.training.encoder.export import export
@@ -119,7 +119,7 @@ def test_a_pruned_student_learns_both_schemes_from_lessons(folder, root, reviews
     own = {"paths.encoder": folder / "student", "training.max_steps": 400}
     own |= {"training.optimizer.learn_rate.initial_rate": 0.004}
     overrides = [f"--{key}={value}" for key, value in (settings | own).items()]
-    distil(root / "configs/compact.cfg", folder / "lessons", folder / "torch", overrides)
+    distil(root / "configs/compact.cfg", folder / "lessons", folder / "torch", overrides, 2, 400)
     export(folder / "torch", gold, folder / "onnx", max_loss=0.1)
     student = spacy.load(folder / "onnx")
     scores = scoring.headline(reviews, evaluation.predict(student, reviews))

@@ -119,7 +119,7 @@ class Extractor(Head):
                     spans = [Span(doc, start, end, label) for start, end in found[first:last]]
                     annotations.set_spans(doc, role, spans, rounded[first:last])
 
-    def _gold_tags(self, example: Example) -> np.ndarray:
+    def gold_tags(self, example: Example) -> np.ndarray:
         """One-hot tags for the predicted Doc's tokens, and zeros where the reference is silent."""
         doc, reference = example.predicted, example.reference
         own, truth = self.scheme_of(reference), np.zeros((len(doc), len(self.taggers), len(TAGS)))
@@ -137,7 +137,7 @@ class Extractor(Head):
     def get_loss(self, examples: Iterable[Example], scores: Any) -> tuple[float, Any]:
         """The loss and its gradient, for the model's logits."""
         examples, ops = list(examples), self.model.ops
-        truth: Any = np.concatenate(list(map(self._gold_tags, examples)))
+        truth: Any = np.concatenate(list(map(self.gold_tags, examples)))
         truth *= self.tag_weights() / len(examples)
         loss, gradient = tag_loss(ops, scores, ops.asarray(truth.astype("float32")))
         return float(loss), gradient
@@ -159,7 +159,7 @@ class Extractor(Head):
         self.cfg["schemes"] = [scheme for scheme in SCHEMES if scheme in seen]
         self.cfg["chunks"] = any(CHUNKS in doc.spans for doc in references)
         if self.balanced:
-            counts = 1 + sum(self._gold_tags(example).sum(axis=0) for example in get_examples())
+            counts = 1 + sum(self.gold_tags(example).sum(axis=0) for example in get_examples())
             self.cfg["tag_weights"] = (np.mean(counts, axis=1, keepdims=True) / counts).tolist()
         self.model.set_dim("nO", len(self.taggers) * len(TAGS))
         self.model.initialize(X=[example.predicted for example in islice(get_examples(), 10)])

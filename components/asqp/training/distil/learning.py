@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
 import spacy
 import srsly
 import typer
@@ -20,15 +21,24 @@ from thinc.api import Linear, Optimizer, torch2xp, xp2torch, zero_init
 
 from asqp.errors import InputError
 from asqp.models import pairs
-from asqp.models.tagger import tag_loss
-from asqp.training.distil.lessons import LABELS, Lesson, labels_of
+from asqp.models.tagger import doc_bounds, tag_loss
+from asqp.pipeline.link_targets import link_targets
+from asqp.training.distil.lessons import (
+    LABELS,
+    Lesson,
+    by_length,
+    labels_of,
+    start_folder,
+    write_lesson,
+)
+from asqp.training.encoder.transformer import pack
 
 _VECTOR_WEIGHT = 1.0  # Of the squared distance to the teacher's vector, whose variance is 1.
 _PER_WORD = 1 / 1000  # Keeps the gradients near the size at which they are clipped.
 
 
 def _step(nlp: Any, lesson: Lesson, projection: Any, optimizer: Optimizer) -> Any:
-    """Learn the teacher's tags and pairs, and its vectors through `projection`."""
+    """Learn the tags and pairs, and any teacher's vectors through `projection`."""
     encoder, extractor, linker = (nlp.get_pipe(name) for name in ("encoder", "extractor", "linker"))
     ops = linker.model.ops
     vectors = encoder.shim.run(lesson.inputs, True)
@@ -38,8 +48,12 @@ def _step(nlp: Any, lesson: Lesson, projection: Any, optimizer: Optimizer) -> An
     weights = ops.asarray(extractor.tag_weights().astype("float32"))
     loss, gradient = tag_loss(ops, logits, lesson.floats("tags") * weights)
     d_words = backprop(gradient * _PER_WORD)
-    projected, backprop = projection.begin_update(words)
-    d_words += backprop((projected - lesson.floats("vectors")) * (2 * _VECTOR_WEIGHT * _PER_WORD))
+    if "vectors" in lesson.arrays:
+        truth = lesson.floats("vectors")
+        if not projection.has_param("W"):
+            projection.initialize(X=words, Y=truth)
+        projected, backprop = projection.begin_update(words)
+        d_words += backprop((projected - truth) * (2 * _VECTOR_WEIGHT * _PER_WORD))
     for scheme in linker.schemes:
         network, (batch, truth) = pairs.networks(linker.model)[scheme], lesson.pairs(scheme)
         scores, backprop = pairs.score_pairs(network, words, batch, True)
@@ -50,6 +64,24 @@ def _step(nlp: Any, lesson: Lesson, projection: Any, optimizer: Optimizer) -> An
         learner.finish_update(optimizer)
     optimizer.step_schedules()
     return loss / len(words)
+
+
+def _write_gold(nlp: Any, examples: list[Any], folder: Path, copies: int, words: int) -> None:
+    """The training corpus as lessons, `copies` times over in different batches."""
+    encoder, extractor, linker = (nlp.get_pipe(name) for name in ("encoder", "extractor", "linker"))
+    for example in examples:
+        nlp.get_pipe("normalizer")(example.predicted)
+    start_folder(folder, nlp)
+    shuffled = (random.sample(examples, len(examples)) for _ in range(copies))
+    batches = (batch for copy in shuffled for batch in by_length(copy, words, lambda x: x))
+    for number, batch in enumerate(batches):
+        docs = [example.predicted for example in batch]
+        links = {
+            s: link_targets(batch, doc_bounds(docs), s, linker.labels_of(s), linker.max_distance)
+            for s in linker.schemes
+        }
+        inputs, tags = pack(list(map(encoder.shim.splitter, docs))), map(extractor.gold_tags, batch)
+        write_lesson(folder / str(number), inputs, links, tags=np.concatenate(list(tags)))
 
 
 def _shuffled(folders: list[Path]) -> Iterator[Path]:
@@ -65,31 +97,31 @@ def distil(
     overrides: Annotated[
         list[str] | None, typer.Argument(help="As for spacy train, after --.")
     ] = None,
+    gold: int = 2,
+    words: int = 1500,
     gpu: int = -1,
 ) -> None:
     """Train CONFIG on the folders of lessons in LESSONS, and save it to OUTPUT.
 
-    Its training corpus gives only the labels, so it must be the teacher's. OUTPUT is also written
-    at each evaluation.
+    Its training corpus must be the teachers'. It is added to their lessons --gold times, in
+    batches of --words words. OUTPUT is also written at each evaluation.
     """
     if gpu >= 0:
         spacy.require_gpu(gpu)
     nlp: Any = init_nlp(load_config(config, parse_config_overrides(overrides or [])), use_gpu=gpu)
     filled = nlp.config.interpolate()
     settings = registry.resolve(filled["training"], schema=ConfigSchemaTraining)
-    (dev,) = resolve_dot_names(filled, [settings["dev_corpus"]])
+    train, dev = resolve_dot_names(filled, [settings["train_corpus"], settings["dev_corpus"]])
     folders = [path.parent for path in lessons.glob(f"*/{LABELS}")]
     if not folders or any(srsly.read_json(x / LABELS) != labels_of(nlp) for x in folders):
         raise InputError(f"{lessons} has no lessons, or some with labels of another corpus.")
-    projections: dict[Path, Any] = {}  # Each folder has principal components of its own.
-    ops, width = nlp.get_pipe("linker").model.ops, nlp.get_pipe("encoder").model.get_dim("nO")
+    folders.append(output.with_name(f"{output.name}-gold"))
+    _write_gold(nlp, list(train(nlp)), folders[-1], gold, words)
+    # Each folder has principal components of its own.
+    projections = {folder: Linear(init_W=zero_init) for folder in folders}
     total, every, last = 0.0, settings["eval_frequency"], settings["max_steps"]
-    output.parent.mkdir(parents=True, exist_ok=True)
     for step, path in zip(range(1, last + 1), _shuffled(folders), strict=False):
-        lesson = Lesson(path, ops)
-        if path.parent not in projections:
-            layer = Linear(lesson.arrays["vectors"].shape[1], width, init_W=zero_init)
-            projections[path.parent] = layer.initialize()
+        lesson = Lesson(path, nlp.get_pipe("linker").model.ops)
         loss = _step(nlp, lesson, projections[path.parent], settings["optimizer"])
         total = 0.99 * total + 0.01 * loss
         if step % every == 0 or step == last:

@@ -1,42 +1,23 @@
-"""Batches of texts in a student's wordpieces, with all that a teacher makes of them."""
+"""Lessons: stored batches of texts in a student's wordpieces, with what it is to say of them."""
 
 import shutil
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable, Sized
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
-import spacy
 import srsly
-import torch
 from safetensors.numpy import load_file, save_file
 from spacy.language import Language
-from thinc.api import torch2xp
-from tqdm import tqdm
 
 from asqp.models import pairs
 from asqp.models.candidates import Candidates
-from asqp.models.wordpieces import Splitter
 from asqp.schema import ASPECTS, OPINIONS
-from asqp.training.distil.variations import Text, Variations
-from asqp.training.encoder.transformer import Packed, has_bfloat16, pack
+from asqp.training.encoder.transformer import Packed
 
-#: The principal components of the teacher's vectors that a student learns.
-COMPONENTS = 128
 LABELS = "labels.json"
-_SORTED = 8_000  # Texts that are sorted by length at a time.
 
-
-def _batches(texts: Iterator[Text], words: int) -> Iterator[list[Text]]:
-    """Texts of like length, with about `words` words in all."""
-    while True:
-        batches: list[list[Text]] = [[]]
-        for text in sorted(islice(texts, _SORTED), key=lambda text: len(text[0])):
-            if len(batches[-1]) * (len(text[0]) + 4) >= words:
-                batches.append([])
-            batches[-1].append(text)
-        yield from (batches[i] for i in np.random.permutation(len(batches)))
+Item = TypeVar("Item")
 
 
 def labels_of(nlp: Language) -> Any:
@@ -45,77 +26,34 @@ def labels_of(nlp: Language) -> Any:
     return srsly.json_loads(srsly.json_dumps([pipe.cfg for pipe in pipes]))
 
 
-class _Teacher:
-    def __init__(self, nlp: Any, sample: list[Text]) -> None:
-        self.shim = nlp.get_pipe("encoder").shim
-        self.extractor, self.linker = nlp.get_pipe("extractor"), nlp.get_pipe("linker")
-        if has_bfloat16(self.shim.device):
-            self.shim.transformer.to(torch.bfloat16)
-        vectors = self.vectors(sample)
-        self.mean = vectors.mean(0)
-        variances, axes = torch.linalg.eigh(torch.cov(vectors.T).cpu())
-        self.axes = (axes[:, -COMPONENTS:] / variances[-COMPONENTS:].sum().sqrt()).to(
-            vectors.device
-        )
-
-    def vectors(self, texts: list[Text]) -> torch.Tensor:
-        return self.shim.run(pack([self.shim.splitter.split(*text) for text in texts]), False)
-
-    def lesson(self, texts: list[Text]) -> dict[str, Any]:
-        vectors, ops = self.vectors(texts), self.linker.model.ops
-        words = torch2xp(vectors, ops=ops)
-        tags = self.extractor.probabilities(self.extractor.model.layers[1].predict(words))
-        reduced = ((vectors - self.mean) @ self.axes).half().cpu().numpy()
-        lesson = {"vectors": reduced, "tags": tags.astype("float16")}
-        bounds, read = np.cumsum([0, *(len(text) for text, _ in texts)]), np.arange(len(words))
-        for scheme in self.linker.schemes:
-            spans = [
-                self.extractor.find(tags, read, bounds, scheme, r)[0] for r in (ASPECTS, OPINIONS)
-            ]
-            batch = self.linker.candidates(scheme, *spans, bounds)
-            network = pairs.networks(self.linker.model)[scheme]
-            scores = pairs.probabilities(
-                network, pairs.score_pairs(network, words, batch, False)[0]
-            )
-            lesson |= {f"{scheme}.{k}": v.astype("int32") for k, v in vars(batch).items()}
-            lesson |= {
-                f"{scheme}.{k}": ops.to_numpy(v).astype("float16")
-                for k, v in scores._asdict().items()
-            }
-        return lesson
+def by_length(items: Iterable[Item], words: int, text: Callable[[Item], Sized]) -> list[list[Item]]:
+    """Batches of texts of like length, with about `words` words each, in random order."""
+    batches: list[list[Item]] = [[]]
+    for item in sorted(items, key=lambda item: len(text(item))):
+        if len(batches[-1]) * (len(text(item)) + 4) >= words:
+            batches.append([])
+        batches[-1].append(item)
+    return [batches[i] for i in np.random.permutation(len(batches))]
 
 
-def teach(
-    teacher: Path,
-    pool: Path,
-    student: Path,
-    output: Path,
-    count: int = 2000,
-    words: int = 12_000,
-    seed: int = 0,
-    gpu: int = -1,
+def start_folder(folder: Path, nlp: Language) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    srsly.write_json(folder / LABELS, labels_of(nlp))
+
+
+def write_lesson(
+    path: Path, inputs: Packed, links: dict[str, tuple[Candidates, pairs.Scores]], **rows: Any
 ) -> None:
-    """Write --count lessons of --words words each into OUTPUT, for the tokenizer of STUDENT.
-
-    TEACHER is a pipeline in torch. It reads variations on the texts of POOL, which --seed chooses.
-    """
-    if gpu >= 0:
-        spacy.require_gpu(gpu)
-    np.random.seed(seed)
-    nlp, texts = spacy.load(teacher), iter(Variations(srsly.read_gzip_json(pool), seed))
-    reader = _Teacher(nlp, list(islice(texts, 256)))
-    tokenizer = (student / "tokenizer.json").read_text(encoding="utf-8")
-    splitter = Splitter(tokenizer, reader.shim.splitter.window, reader.shim.splitter.boxes)
-    shutil.rmtree(output, ignore_errors=True)
-    output.mkdir(parents=True)
-    srsly.write_json(output / LABELS, labels_of(nlp))
-    for number, batch in enumerate(
-        tqdm(islice(_batches(texts, words), count), total=count, disable=None)
-    ):
-        inputs = pack([splitter.split(*text) for text in batch])._asdict()
-        lesson = reader.lesson(batch) | {k: v.astype("int32") for k, v in inputs.items()}
-        arrays = {key: np.ascontiguousarray(value) for key, value in lesson.items()}
-        save_file(arrays, output / f"{number}.safetensors")
+    """`rows` have a row for each token: its `tags` and, from a teacher, its `vectors`."""
+    arrays = rows | inputs._asdict()
+    for scheme, (batch, scores) in links.items():
+        arrays |= {f"{scheme}.{key}": x for key, x in (vars(batch) | scores._asdict()).items()}
+    small = {
+        key: np.ascontiguousarray(x, "int32" if x.dtype.kind == "i" else "float16")
+        for key, x in arrays.items()
+    }
+    save_file(small, path.with_suffix(".safetensors"))
 
 
 class Lesson:
