@@ -14,6 +14,7 @@ MODEL = META_PATH.parent.name
 FACTORIES = [
     "normalizer",
     "encoder",
+    "cues",
     "extractor",
     "adopter",
     "chunk_filter",
@@ -47,7 +48,7 @@ setup(
     package_dir={"": "components"},
     packages=find_packages("components"),
     package_data={
-        "asqp": ["py.typed", "language/data/*", "report/*.toml", "report/page/*"],
+        "asqp": ["py.typed", "language/data/*", "*/*.toml", "report/page/*"],
         MODEL: ["meta.json", "*.md", "model/**/*"],
     },
     install_requires=[

@@ -137,6 +137,55 @@ def report(
 
 
 @app.command()
+def label(
+    files: Annotated[list[Path], Argument(help="Reviews, as for `asqp analyze`.")],
+    output: Annotated[Path, Option("--output", "-o", help="A new .xlsx file.")],
+    count: Annotated[int, Option(min=1, max=2000, help="The number of texts.")] = 200,
+    containing: Annotated[
+        list[str] | None,
+        Option(help="Half the texts have a word that starts so: for a new topic. Repeatable."),
+    ] = None,
+    skip: Annotated[
+        list[Path] | None, Option(help="An earlier sheet, whose texts are left out. Repeatable.")
+    ] = None,
+    text_column: Annotated[
+        list[str] | None, Option(help="A column to read, by name or number. Repeatable.")
+    ] = None,
+    input_format: Annotated[str | None, Option(help="In place of the file's ending.")] = None,
+    model: Model = "pt_asqp_ate",
+    language: Annotated[Wording, Option(help="Of the sheet's headings and lists.")] = Wording.PT,
+) -> None:
+    """Write a sheet of the reviews that the model is least sure of, for a person to correct."""
+    from asqp.adapting import commands
+    from asqp.analysis.facts import Choices
+    from asqp.jobs.analyze import tell
+    from asqp.tables.inputs import Inputs
+
+    commands.check_sheet(output, files)
+    entries = Inputs(files, Choices(text_column or (), "none", "none", "none"), input_format, tell)
+    commands.label(entries, output, model, count, containing or (), skip or (), language, tell)
+
+
+@app.command()
+def adapt(
+    sheets: Annotated[list[Path], Argument(help="Corrected sheets of `asqp label`.")],
+    output: Annotated[Path, Option("--output", "-o", help="A new folder, for the model.")],
+    cue: Annotated[
+        list[str] | None,
+        Option(help="TOPIC=word,word: more starts of words that signal a new topic. Repeatable."),
+    ] = None,
+    model: Model = "pt_asqp_ate",
+) -> None:
+    """Teach a copy of the model the corrections in sheets, new topics included."""
+    from asqp.adapting import commands
+    from asqp.report.terminal import printable
+
+    commands.adapt(
+        sheets, output, model, cue or (), lambda line: print(printable(line), flush=True)
+    )
+
+
+@app.command()
 def evaluate(
     gold: Annotated[Path, Argument(help="ASQP-PT or OpeNER JSON, or one of the task's CSVs.")],
     model: Model = "pt_asqp_ate",

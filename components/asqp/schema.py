@@ -11,6 +11,10 @@ if TYPE_CHECKING:
 ASPECTS = "aspects"
 OPINIONS = "opinions"
 CHUNKS = "chunks"
+#: In an adapted pipeline, the words that signal an added topic, which is their label.
+CUES = "cues"
+#: The tokens on each side of a cue that it bears on.
+REACH = 5
 
 #: The two ways to label a review. The complete one has topics, and quads with an absent span.
 COMPLETE, SHARED_TASK = SCHEMES = ("complete", "asqp-pt")

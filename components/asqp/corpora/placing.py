@@ -9,7 +9,7 @@ from asqp.schema import Offsets
 #: How an absent aspect or opinion is written.
 ABSENT = "-"
 
-_NTH = re.compile(r"(.+?)\s*@(\d+)", re.DOTALL)
+_NTH = re.compile(r"(.+?)\s*@([1-9]\d{0,2})", re.DOTALL)
 _SENTENCE_END = re.compile(r"[.!?\n]+")
 _MOST = 200  # Occurrences of one phrase that are weighed.
 
@@ -59,14 +59,39 @@ class Placer:
             + 1000 * (pair in self.placed)
         )
 
-    def place(self, aspect: str, opinion: str) -> Pair:
-        """The offsets of the two, or None for one that is blank or a dash."""
+    def _likeliest(self, aspect: str, opinion: str) -> Pair:
         words = aspect.strip(), opinion.strip()
         choices = [[None] if w in ("", ABSENT) else _occurrences(self.text, w) for w in words]
         if choices == [[None], [None]]:
             raise NotInText("a quad needs an aspect or an opinion")
         pairs: Iterable[Pair] = product(*choices)  # type: ignore[assignment]
-        pair = min(pairs, key=lambda pair: self._cost(pair, words))
+        return min(pairs, key=lambda pair: self._cost(pair, words))
+
+    def place(self, aspect: str, opinion: str) -> Pair:
+        """The offsets of the two, or None for one that is blank or a dash."""
+        pair = self._likeliest(aspect, opinion)
         self.placed.append(pair)
         self.position = max(span[0] for span in pair if span)
         return pair
+
+    def _spelt(self, where: Offsets | None, numbered: bool) -> str:
+        if not where:
+            return ""
+        start, end = where
+        while start and self.text[start - 1 : start + 1].isalpha():
+            start -= 1
+        while end < len(self.text) and self.text[end - 1 : end + 1].isalpha():
+            end += 1
+        words = " ".join(self.text[start:end].split())
+        found = _occurrences(self.text, words)
+        if (start, end) in found and (numbered and found[1:] or words == ABSENT):
+            return f"{words}@{found.index((start, end)) + 1}"
+        return words
+
+    def spell(self, pair: Pair) -> tuple[str, str]:
+        """The words that `place` takes back to `pair`, or to the whole words around it."""
+        aspect, opinion = (self._spelt(where, False) for where in pair)
+        if self._likeliest(aspect, opinion) != pair:
+            aspect, opinion = (self._spelt(where, True) for where in pair)
+        self.place(aspect, opinion)
+        return aspect, opinion

@@ -16,6 +16,7 @@ from asqp.errors import InputError
 from asqp.models import pairs
 from asqp.models.candidates import Candidates, lay_out
 from asqp.models.tagger import doc_bounds
+from asqp.pipeline.cues import confine
 from asqp.pipeline.head import LISTENER, Head
 from asqp.pipeline.link_targets import Labels, link_targets
 from asqp.pipeline.links import Links, annotate, share_out
@@ -99,7 +100,9 @@ class Linker(Head):
         for scheme, logits in (self.model.predict((docs, batches)) if batches else {}).items():
             found = pairs.probabilities(pairs.networks(self.model)[scheme], logits)
             scores = pairs.Scores(*map(self.model.ops.to_numpy, found))
-            share_out(scheme, self.labels_of(scheme), batches[scheme], scores, owners[scheme])
+            labels = self.labels_of(scheme)
+            confine(docs, batches[scheme], scores.topics, [topic for topic, _ in labels.classes])
+            share_out(scheme, labels, batches[scheme], scores, owners[scheme])
         return results
 
     def candidates(

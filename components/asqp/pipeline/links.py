@@ -1,6 +1,8 @@
 """From the scores of a Doc's pairs to its quads, spans and entities."""
 
 import math
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from operator import itemgetter
@@ -13,9 +15,10 @@ from asqp import annotations
 from asqp.models.candidates import Candidates
 from asqp.models.pairs import Scores
 from asqp.pipeline.link_targets import Labels
-from asqp.schema import ASPECTS, COMPLETE, OPINIONS, QuadRecord, pair_offsets
+from asqp.schema import ASPECTS, COMPLETE, CUES, OPINIONS, REACH, QuadRecord, pair_offsets
 
 _IMPOSSIBLE = 0.02  # A link this unlikely is not reported at any threshold.
+_AT_A_CUE = 0.25  # Of the threshold.
 
 
 class Pair(NamedTuple):
@@ -40,11 +43,12 @@ class Links:
     #: Each aspect's likeliest category.
     categories: dict[int, str] = field(default_factory=dict)
     pairs: list[Pair] = field(default_factory=list)
+    cues: Sequence[Span] = ()
 
     @classmethod
     def of(cls, doc: Doc) -> "Links":
         opinions = sorted(annotations.scored_spans(doc, OPINIONS), key=lambda item: item[0].start)
-        return cls(annotations.scored_spans(doc, ASPECTS), opinions)
+        return cls(annotations.scored_spans(doc, ASPECTS), opinions, cues=doc.spans.get(CUES, ()))
 
     def score(self, pair: Pair) -> float:
         """The link and its spans rise and fall together, so their plain product is far too low."""
@@ -53,6 +57,27 @@ class Links:
         if pair.opinion is None:
             return pair.link * self.aspects[pair.aspect][1]
         return pair.link * math.sqrt(self.aspects[pair.aspect][1] * self.opinions[pair.opinion][1])
+
+    def _pooled(self, threshold: float) -> dict[Pair, float]:
+        """The best pair at each cue, scored by all those of its topic and polarity there.
+
+        A topic learnt from a few reviews is much surer than the words that its quad should have.
+        """
+        near = defaultdict(set)
+        for pair in self.pairs if self.cues else ():
+            for spans, i in [(self.aspects, pair.aspect), (self.opinions, pair.opinion)]:
+                for token in () if i is None else range(spans[i][0].start, spans[i][0].end):
+                    near[token, pair.topic].add(pair)
+        pooled = {}
+        for cue in self.cues:
+            tokens, totals = range(cue.start - REACH, cue.end + REACH), defaultdict[str, float](int)
+            own = sorted({p for i in tokens for p in near[i, cue.label_]}, key=self.score)
+            for pair in own:
+                totals[pair.polarity] += self.score(pair)
+            if sum(totals.values()) >= threshold * _AT_A_CUE:
+                best = max(own, key=lambda pair: (totals[pair.polarity], self.score(pair)))
+                pooled[best] = min(max(totals[best.polarity], threshold), 1)
+        return pooled
 
     def choose(self, threshold: float, implicit: bool) -> list[tuple[Pair, float]]:
         """The pairs that are quads, with their scores.
@@ -66,7 +91,8 @@ class Links:
         totals: dict[int | None, float] = {}
         for pair, score in scored:
             totals[pair.opinion] = totals.get(pair.opinion, 0) + score
-        chosen = []
+        pooled, chosen = self._pooled(threshold), []
+        scored = [(pair, pooled.get(pair, score)) for pair, score in scored] if pooled else scored
         # For the aspects and the opinions that are in a quad, whether they stand alone in it.
         aspects: dict[int | None, bool] = {}
         opinions: dict[int | None, bool] = {}

@@ -15,7 +15,7 @@ MAX_WORKBOOK = 1_000_000_000  # Bytes, unpacked.
 MAX_SHARED_TEXT = 400_000_000  # Bytes.
 
 
-def _check_size(archive: zipfile.ZipFile) -> None:
+def check_size(archive: zipfile.ZipFile) -> None:
     parts = archive.infolist()
     shared = sum(part.file_size for part in parts if "worksheets/" not in part.filename)
     if sum(part.file_size for part in parts) > MAX_WORKBOOK or shared > MAX_SHARED_TEXT:
@@ -70,7 +70,7 @@ def read_workbook(stream: BinaryIO, asked: Sequence[str], notes: list[str]) -> l
     padded, merges = {}, True
     if zipfile.is_zipfile(stream):
         archive = zipfile.ZipFile(stream)
-        _check_size(archive)
+        check_size(archive)
         padded, merges = _padded_columns(stream, archive), "content.xml" not in archive.namelist()
     stream.seek(0)
     tables = []
