@@ -14,6 +14,7 @@ from asqp.analysis.analyzer import load_model
 from asqp.analysis.record import Entry
 from asqp.errors import InputError
 from asqp.jobs.output import check_output, replacing
+from asqp.pipeline.cues import END
 from asqp.schema import Review
 from asqp.scoring.coverage import KINDS, score_coverage, topic_f1, topics
 
@@ -133,19 +134,20 @@ def adapt(
     tell(f"{len(reviews)} texts are marked as checked; {unchecked} are not, and are left out.")
     if len(reviews) < FEWEST:
         raise InputError(f"Mark at least {FEWEST} texts as checked, in the sheet's second column.")
-    cues = _given_cues(cue_options, [*new, *heads.cues.words])
+    added = [*new, *heads.cues.words]
+    cues = _given_cues(cue_options, added)
 
     with tempfile.TemporaryDirectory(prefix=f".{output.name}.", dir=output.parent) as folder:
-        tell(f"Scoring on {len(_held_out(reviews, new))} of them, after learning from the rest.")
-        for line in _verdict(*_trial(heads, reviews, new, cues)):
+        tell(f"Scoring on {len(_held_out(reviews, added))} of them, after learning from the rest.")
+        for line in _verdict(*_trial(heads, reviews, added, cues)):
             tell(line)
         tell("Learning from all of them.")
         heads = Heads(load_model(model))
         with heads.nlp.memory_zone():  # The reviews' words stay out of the stored vocabulary.
             learn(heads, reviews, heads.encode(reviews), cues)
-        for topic in dict.fromkeys([*new, *heads.cues.words]):
+        for topic in added:
             words = heads.cues.words.get(topic, ())
-            shown = ", ".join(word[:-1] if word.endswith("$") else f"{word}…" for word in words)
+            shown = ", ".join(word[:-1] if word.endswith(END) else f"{word}…" for word in words)
             lacking = "has no cue word, and may be unreliable: correct more texts, or give --cue"
             tell(f"The topic {topic!r} {f'is found near: {shown}' if words else lacking}.")
         heads.nlp.meta.pop("performance", None)  # It was measured on the old weights.

@@ -10,7 +10,7 @@ from asqp.pipeline.cues import END, keys
 from asqp.schema import REACH, Review, is_present
 
 _STEM = 5  # The first letters, by which the forms of a word are grouped.
-_LONGEST = 8  # Letters of a cue, so that it fits endings that were not seen.
+_LONGEST = 9  # Letters of a cue, so that it fits endings that were not seen.
 _FEWEST = 2  # Reviews that a cue must explain and no other does.
 _DOUBT = 3  # Uses away from the topic that every word is assumed to have.
 _LEAST = 0.3  # Of the reviews with a word, the share that it explains, where a miss counts twice.
@@ -39,7 +39,7 @@ def _uses(
 
 
 def _shared_start(forms: list[str]) -> str:
-    """The longest that nearly all have: "vegetari", though one guest wrote "vegetal"."""
+    """The longest that nearly all have: "vegetaria", though one guest wrote "vegetal"."""
     starts = Counter(form[:end] for form in forms for end in range(1, len(form) + 1))
     start = max((x for x, count in starts.items() if count >= 0.85 * len(forms)), key=len)
     return start[:_LONGEST].removesuffix(END) if start[_STEM:] else start
@@ -60,6 +60,7 @@ def find_cues(topic: str, reviews: Sequence[Review], docs: Sequence[Doc]) -> lis
 
     for stems in map(sorted, named):
         while stems and merit(stem := max(stems, key=merit)) >= _LEAST:
-            explained |= {(number, i) for number, _, quads in uses[stem] for i in quads}
-            cues.append(_shared_start([key for _, key, quads in uses[stem] if quads]))
+            cues.append(cue := _shared_start([key for _, key, quads in uses[stem] if quads]))
+            explained |= {(n, i) for n, x, quads in uses[stem] if x.startswith(cue) for i in quads}
+            uses[stem] = [use for use in uses[stem] if not use[1].startswith(cue)]
     return cues

@@ -1,5 +1,6 @@
 """Train the heads on a frozen encoder's vectors: on corrections, and on their own old answers."""
 
+import math
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
@@ -22,11 +23,12 @@ from asqp.pipeline.cues import keys
 from asqp.pipeline.link_targets import link_targets
 from asqp.schema import ASPECTS, COMPLETE, CUES, OPINIONS, Review
 
-_PASSES = 40  # Over the sentences, within these numbers of steps.
-_STEPS = 100, 400
+#: Over the corrected sentences, and over those with cues, but for no more than `_STEPS`.
+_PASSES, _CUE_PASSES = 20, 80
+_STEPS = 400
 #: Adam's rates: of the weights that the heads had, of a new topic's, and of its cues' vectors.
 _RATE, _TOPIC_RATE, _CUE_RATE = 1e-4, 0.01, 0.05
-_RELABELLING = 20  # How much faster the old topics' own weights learn.
+_RELABELLING = 10  # How much faster the old topics' own weights learn.
 _VARIATIONS = 600
 _BATCH = 16  # Sentences.
 _REFRESH = 100  # Steps, after which the spans that the linker learns on are found anew.
@@ -106,7 +108,8 @@ def _train(
 ) -> None:
     """`rate` is that of the weights that the heads had before."""
     rng, sgd = random.Random(0), Adam(L2=0.0, grad_clip=0.0, use_averages=False)
-    steps = int(np.clip(_PASSES * len(examples) / _BATCH, *_STEPS)) if examples else 0
+    batches = math.ceil(len(examples) / _BATCH)
+    steps = min(batches * (_PASSES if rate else _CUE_PASSES), _STEPS)
     for step in range(steps):
         if step % _REFRESH == 0:
             rng.shuffle(examples)
@@ -150,7 +153,7 @@ def learn(
             else:
                 agreed.append(part)
     agreed = agreed if corrected else []
-    count = min(len(agreed), _VARIATIONS)
+    count = min(5 * len(agreed), _VARIATIONS)
     agreed += heads.encode(variations([doc.text for doc in agreed], count, rng))
     rng.shuffle(agreed)
     old = [_rehearsed(heads, batch, len(new)) for batch in minibatch(agreed, _BATCH)]
