@@ -34,20 +34,17 @@ vars:
   ratings_group: "place"
   ratings_settings: "configs/classifier.json"
 
-  # The compact model: its teachers' encoder, its own, its shape, and how long it learns.
-  teacher: "FacebookAI/xlm-roberta-large"
+  # The compact model. Its teacher is the full pipeline after `teacher_steps` of the `steps`.
+  teacher: "FacebookAI/xlm-roberta-base"
+  teacher_steps: 1000
   student: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-  student_layers: 5
-  student_width: 256
-  student_units: 512
+  student_layers: 6
+  student_width: 384
+  student_units: 768
+  # In each of two folders. A lesson, which is one of the student's steps, has 1,500 words.
   lessons: 800
-  student_steps: 12000
+  student_steps: 5000
 
-  # The learning rate of all of configs/ner.cfg or configs/spancat.cfg.
-  stock_rate: 0.00005
-  # The VerbaNexAI recipe's learning rate, and its most batches.
-  paper_rate: 0.00002
-  paper_steps: 500
   # For the benchmarks: the Python of an environment without torch, which spaCy would import.
   plain_python: ""
   # The Rest-Mex organisers' files, of 2022 or 2023.
@@ -68,10 +65,10 @@ workflows:
   build: [convert, train, export, train-classifier, assemble, evaluate, evaluate-classifier, package]
   extractor: [convert, train, export, assemble-extractor, evaluate, package]
   stock: [convert, train-stock, train-classifier, assemble-stock, evaluate, package]
-  compact: [fetch, ratings, labels, convert, pool, teachers, teach, distil, export-compact,
-            evaluate-compact, install-compact]
+  compact: [fetch, ratings, labels, convert, pool, student, teacher, teach, distil,
+            export-compact, evaluate-compact, install-compact]
   paper: [fetch-quads, convert, paper-folds]
-  ablation: [fetch, labels, convert, pool, ablate]
+  ablation: [fetch, labels, convert, pool, student, ablate]
   restmex: [search-restmex, evaluate-restmex]
 
 commands:
@@ -250,53 +247,55 @@ commands:
       - >-
         python scripts/compact.py fit-vocabulary '${vars.student}' corpus/pool/pool.json.gz
         training/compact/words --words 12000
+    deps: [corpus/complete, corpus/asqp_ate]
+    outputs: [corpus/pool, training/compact/words]
+
+  - name: student
+    help: "Prune the student to its shape, and to the six whole layers that the studies use"
+    script:
+      - >-
+        python scripts/compact.py prune training/compact/words corpus/pool/pool.json.gz
+        training/compact/student --layers ${vars.student_layers} --width ${vars.student_width}
+        --units ${vars.student_units}
       - >-
         python scripts/compact.py prune training/compact/words corpus/pool/pool.json.gz
         training/compact/wide --layers 6 --width 384 --units 1536
-    deps: [corpus/complete, corpus/asqp_ate]
-    outputs: [corpus/pool, training/compact/wide]
+    deps: [training/compact/words]
+    outputs: [training/compact/student, training/compact/wide]
 
-  - name: teachers
-    help: "Train two full pipelines over `teacher`"
+  - name: teacher
+    help: "Train a full pipeline over `teacher`"
     script:
-      - "python scripts/compact.py fit-vocabulary '${vars.teacher}' corpus/pool/pool.json.gz training/compact/large"
       - >-
-        python -m spacy train configs/teacher.cfg --output training/compact/teacher1 --system.seed 1
-        --gpu-id ${vars.gpu} --paths.train ${vars.train} --paths.dev ${vars.dev}
-      - >-
-        python -m spacy train configs/teacher.cfg --output training/compact/teacher2 --system.seed 2
-        --gpu-id ${vars.gpu} --paths.train ${vars.train} --paths.dev ${vars.dev}
-    deps: [configs/teacher.cfg, corpus/pool]
-    outputs: [training/compact/teacher1/model-last, training/compact/teacher2/model-last]
+        python scripts/module.py spacy train configs/joint.cfg --output training/compact/teacher
+        --gpu-id ${vars.gpu} --system.seed ${vars.seed} --paths.encoder '${vars.teacher}'
+        --paths.train ${vars.train} --paths.dev ${vars.dev} --training.max_steps ${vars.teacher_steps}
+        --training.optimizer.learn_rate.total_steps ${vars.steps} --training.before_update.last ${vars.steps}
+        --components.encoder.model.rate_factor ${vars.rate_factor}
+        --components.encoder.model.frozen_layers ${vars.frozen_layers}
+    deps: [configs/joint.cfg, corpus/complete, corpus/asqp_ate]
+    outputs: [training/compact/teacher/model-last]
 
   - name: teach
-    help: "Have each teacher read its own variations on the pool"
+    help: "Have the teacher read variations on the pool"
     script:
       - >-
-        python scripts/compact.py teach training/compact/teacher1/model-last corpus/pool/pool.json.gz
-        training/compact/wide training/compact/lessons/1 --seed 1 --count ${vars.lessons} --gpu ${vars.gpu}
+        python scripts/compact.py teach training/compact/teacher/model-last corpus/pool/pool.json.gz
+        training/compact/words training/compact/lessons/1 --seed 1 --count ${vars.lessons} --gpu ${vars.gpu}
       - >-
-        python scripts/compact.py teach training/compact/teacher2/model-last corpus/pool/pool.json.gz
-        training/compact/wide training/compact/lessons/2 --seed 2 --count ${vars.lessons} --gpu ${vars.gpu}
-    deps: [training/compact/teacher1/model-last, training/compact/teacher2/model-last]
-    outputs: [training/compact/lessons/1/labels.json, training/compact/lessons/2/labels.json]
+        python scripts/compact.py teach training/compact/teacher/model-last corpus/pool/pool.json.gz
+        training/compact/words training/compact/lessons/2 --seed 2 --count ${vars.lessons} --gpu ${vars.gpu}
+    deps: [training/compact/teacher/model-last, corpus/pool]
+    outputs: [training/compact/lessons]
 
   - name: distil
-    help: "Teach the wide student briefly, prune it, and teach what is left at length"
+    help: "Train the student on the teacher's lessons and the labelled corpora"
     script:
-      - >-
-        python scripts/compact.py distil configs/compact.cfg training/compact/lessons
-        training/compact/first --gpu ${vars.gpu} -- --paths.train ${vars.train} --paths.dev ${vars.dev}
-        --paths.encoder training/compact/wide --training.max_steps 1500
-      - >-
-        python scripts/compact.py prune training/compact/first/encoder/transformer
-        corpus/pool/pool.json.gz training/compact/student --layers ${vars.student_layers}
-        --width ${vars.student_width} --units ${vars.student_units}
       - >-
         python scripts/compact.py distil configs/compact.cfg training/compact/lessons
         training/compact/torch --gpu ${vars.gpu} -- --paths.train ${vars.train} --paths.dev ${vars.dev}
         --training.max_steps ${vars.student_steps}
-    deps: [configs/compact.cfg, training/compact/teacher1/model-last, training/compact/lessons/2/labels.json]
+    deps: [configs/compact.cfg, training/compact/student, training/compact/lessons]
     outputs: [training/compact/torch]
 
   - name: export-compact
