@@ -55,7 +55,8 @@ def predict(model: str, settings: Path, ratings: Path) -> None:
     )
     pipelines = []
     for name, target in chosen.items():
-        blocks = [vectorizer(Features(**block), str(nlp.lang)) for block in target["features"]]
+        ngrams = [Features(**block) for block in target["features"] if not block.get("quads")]
+        blocks = [vectorizer(features, str(nlp.lang)) for features in ngrams]
         union = FeatureUnion([(str(i), block) for i, block in enumerate(blocks)])
         pipelines.append(
             make_pipeline(union, LinearSVC()).fit(train.texts[::4], train.labels[name][::4])

@@ -14,7 +14,7 @@ It finds aspects, opinions, topics and polarities in reviews of hotels, restaura
 and predicts a review's rating and type. It runs in int8 on a CPU. Languages: {languages}.
 
 - Encoder: `{encoder}` (Apache 2.0), pruned and distilled.
-- Teachers: two of this project's full pipelines over `{teacher}`.
+- Teacher: this project's full pipeline over `{teacher}`.
 - Rating and type: linear SVMs over TF-IDF of n-grams and of the quads found.
 
 ## Data
@@ -22,7 +22,7 @@ and predicts a review's rating and type. It runs in int8 on a CPU. Languages: {l
 | data | use | labelled by | terms |
 |---|---|---|---|
 | ASQP-PT 2025 training set (`GuEstivalet/ASQP-task`), this project's train split | quads of the shared task's scheme | the shared task's organisers (UFPel) | none stated |
-| TripAdvisor reviews of Minas Gerais and Elche (`viengg/tripadvisor-scraper`), and Booking.com comments on Portuguese hotels (`diogomaa/booking_scraper`) | quads; rating and type; text for the teachers | quads model-labelled; ratings by the reviewers | none stated |
+| TripAdvisor reviews of Minas Gerais and Elche (`viengg/tripadvisor-scraper`), and Booking.com comments on Portuguese hotels (`diogomaa/booking_scraper`) | quads; rating and type; text for the teacher | quads model-labelled; ratings by the reviewers | none stated |
 | Short model-written texts (`corpus/labels/written.jsonl`) | quads; rating and type | model-labelled | MIT |
 | Noun chunks of the Portuguese texts | the chunk tagger | `pt_core_news_md` | CC BY-SA 4.0 |
 
