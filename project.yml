@@ -358,7 +358,7 @@ commands:
     script:
       - >-
         python scripts/folds.py compare-stock corpus/asqp_ate training/stock training/compact/wide
-        400 0.00025 --split test
+        0.00025 joint:400 ner:400 spancat:200 --split test
     deps: [corpus/asqp_ate, training/compact/wide]
 
   - name: benchmark

@@ -19,6 +19,7 @@ from asqp.training.package import assemble, wheel
 from asqp.training.studies.stock import compare_stock
 
 TEXT = "O quarto é limpo."
+RUNS = ["joint:120", "ner:120", "spancat:120", "cnn:40"]
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +29,7 @@ def study(root, sample, sample_csv, tmp_path_factory):
     convert(root / "corpus/sample/quads.json", folder / "corpus")
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(root)
-        compare_stock(folder / "corpus", folder, str(folder / "tiny"), 120, 0.003)
+        compare_stock(folder / "corpus", folder, str(folder / "tiny"), 0.003, RUNS)
     settings = {"type": {"method": "svm", "features": [vars(Features("word", (1, 1)))]}}
     build_pipeline(read_dataset(sample_csv, ["type"]), settings, "pt", 1).to_disk(folder / "type")
     for name in ("ner", "spancat"):
