@@ -42,8 +42,14 @@ vars:
   student_width: 384
   student_units: 768
   # In each of two folders. A lesson, which is one of the student's steps, has 1,500 words.
-  lessons: 800
-  student_steps: 5000
+  lessons: 560
+  student_steps: 4500
+
+  # The learning rate of all of configs/ner.cfg or configs/spancat.cfg.
+  stock_rate: 0.00005
+  # The VerbaNexAI recipe's learning rate, and its most batches.
+  paper_rate: 0.00002
+  paper_steps: 500
 
   # For the benchmarks: the Python of an environment without torch, which spaCy would import.
   plain_python: ""
