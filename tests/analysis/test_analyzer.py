@@ -93,6 +93,15 @@ def test_threads_share_one(analyzer):
         (LONG, {"hotel": "Sol"}, {"hotel": "Mar"}, False),
         ("Ótimo", {"id": 1}, {"id": 1}, True),
         ("Ótimo", {"id": 1}, {"id": 2}, False),
+        ("Ótimo", {"nome": "Anônimo"}, {"nome": "Anônimo"}, False),
+        ("Tudo muito bom", {"data": "2025-01-02 10:15"}, {"data": "2025-01-02 10:15"}, True),
+        ("Tudo muito bom", {"data": "2025-01-02 10:15"}, {"data": "2025-01-02 16:40"}, False),
+        (
+            "Tudo muito bom",
+            {"data": "2025-01-02", "número do quarto": 101},
+            {"data": "2025-01-02", "número do quarto": 102},
+            False,
+        ),
         ("Ótimo", {"data": "2025-01-02"}, {"data": "2025-01-02"}, False),
         (LONG, {"data": "2025-01-02", "país": "PT"}, {"data": "2025-01-02", "país": "BR"}, False),
         (

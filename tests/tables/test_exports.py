@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
+import xlsxwriter
 
 from asqp.errors import InputError
 
@@ -225,7 +226,7 @@ def test_json_of_each_site(reviews, site):
         ),
         (
             "id,nota,texto\n1,4,Bom\n2,5,Bom\n3,3,Bom\nTotal,12,\n",
-            [("Bom", "1", 4, 5), ("Bom", "2", 5, 5), ("Bom", "3", 3, 5), ("", "Total")],
+            [("Bom", "1", 4, 5), ("Bom", "2", 5, 5), ("Bom", "3", 3, 5), ("",)],
         ),
         ("name,placeId,text\nAna Lima,x1,Bom\nRui Sá,x2,Bom\n", [("Bom", "x1"), ("Bom", "x2")]),
         (
@@ -293,3 +294,88 @@ def test_boxes(reviews, told, header, roles):
 def test_the_last_row_settles_the_order_and_the_scale(reviews):
     rows = "01/02/2025,3,Cama boa\n" * 1100 + "02/24/2025,9,Cama boa\n" * 30
     assert reviews(f"date,score,text\n{rows}")[0] == ("Cama boa", "2025-01-02", 3, 10)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Date du commentaire,Nom du client,Titre du commentaire,Commentaire positif,"
+        "Commentaire négatif,Note des commentaires,Propreté,Réponse de l'établissement",
+        "Bewertungsdatum,Name des Gastes,Titel der Bewertung,Positive Bewertung,"
+        "Negative Bewertung,Bewertungsergebnis,Sauberkeit,Antwort der Unterkunft",
+        "Data della recensione,Nome dell'ospite,Titolo della recensione,Recensione positiva,"
+        "Recensione negativa,Punteggio della recensione,Pulizia,Risposta della struttura",
+    ],
+)
+def test_bookings_export_in_other_languages(reviews, header):
+    row = "2025-03-02,Ana Lima,Que vista,Cama boa,Sem água,8,5,Até uma próxima vez"
+    assert reviews(f"{header}\n{row}\n2025-03-03,Rui Sá,Fabuleux,Tudo,,9,5,\n") == [
+        ("Que vista | Cama boa | Sem água", "2025-03-02", 8, 10),
+        ("Tudo", "2025-03-03", 9, 10),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "right"),
+    [
+        ("Review author,Experience\nAna Lima,Cama boa\n", ("Cama boa",)),
+        ("Autor do comentário,Comentário\nAna Lima,Bom\n", ("Bom",)),
+        ("Review by,Review\nAna Lima,\n", ("",)),
+        ("Guest,Tell us about your stay and your host\nAna,Cama boa\n", ("Cama boa",)),
+        ("Nota limpieza,Comentario\n4,Bom\n", ("Bom",)),
+        ("NPS,Nota,texto\n9,4,Bom\n", ("Bom", 4, 5)),
+        ("How likely are you to recommend us?,text\n9,Bom\n", ("Bom", 9, 10)),
+        ("Bewertung,Text\n4 von 10,Bom\n", ("Bom", 4, 10)),
+        (
+            "Como avalia a limpeza?,Como avalia a estadia em geral?,Gostou,Não gostou\n2,4,Tudo,\n",
+            ("Tudo", 4, 5),
+        ),
+        (
+            "text,review_timestamp,review_datetime_utc\nBom,1740909600,03/02/2025 10:00:00\n",
+            ("Bom", "2025-03-02"),
+        ),
+        (
+            "Respondent ID,Overall rating,Comments\n,Response,Open-Ended Response\n"
+            + "7,4,Cama boa\n",
+            ("Cama boa", 4, 5),
+        ),
+        (
+            "EndDate,Q1,Q2\nEnd Date,Overall rating,Comments\n"
+            '"{""ImportId"":""endDate""}","{""ImportId"":""QID1""}","{""ImportId"":""QID2""}"\n'
+            "2025-03-02,4,Cama boa\n2025-03-03,4,Cama boa\n2025-03-04,4,Cama boa\n",
+            ("Cama boa", "2025-03-02", 4, 5),
+        ),
+    ],
+)
+def test_the_first_review_of_forms_and_scrapers(reviews, content, right):
+    assert reviews(content)[0] == right
+
+
+def test_a_forms_short_answer_is_no_title(reviews):
+    with pytest.raises(InputError, match="Several columns"):
+        reviews(f'How did you hear about us?,Anything else?\nPor amigos,"{MIXED}"\n')
+
+
+def test_a_row_of_averages_has_no_rating(reviews):
+    assert reviews("Nome,Nota,texto\nAna,4,Bom\nMédia,4,\n") == [("Bom", 4, 5), ("",)]
+
+
+@pytest.mark.parametrize(
+    ("heading", "google", "scale"), [("Site", 4, 5), ("Site", 8, 10), ("Como nos achou?", 4, 10)]
+)
+def test_each_site_in_a_sheet_keeps_its_scale(reviews, heading, google, scale):
+    rows = f"Google,{google},Bom\nBooking,9,Bom\nBooking,4,Bom\n"
+    assert [r[-1] for r in reviews(f"{heading},Nota,texto\n{rows}")] == [scale, 10, 10]
+
+
+def test_a_sheet_of_tasks_is_left_out_though_it_is_as_wide(reviews, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        for rows in (
+            [["Nome", "Comentário"], ["Ana", GOOD]],
+            [["Nome", "O que disse"], ["Rui", BAD]],
+            [["Responsável", "Ação"], ["Eva", "Trocar os chuveiros"]],
+        ):
+            sheet = book.add_worksheet()
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+    assert reviews(tmp_path / "a.xlsx") == [(GOOD,), (BAD,)]

@@ -15,17 +15,18 @@ from asqp.analysis.ratings import score_of
 Columns = Sequence[Contents]
 
 _PLACE_NAME = re.compile(r"\b(?:Hotel|Pousada|Hostel|Resort|Restaurante?|Hostal|Posada|Inn)\b")
+_SATISFACTION = re.compile(r"(?i)\bnps\b|satisf|recomm?[ae]nd|empfehl|consigl")
 _OF_REVIEW = ("review", "text", "written", "guest")
 _NOT_THE_GUESTS = ("reply", "owner", "scraped", "parent", "count")
 
 
-def _disagreeing(rivals: Columns, read: Callable[[str], Any]) -> Columns:
-    """The fullest column, and those that say otherwise."""
+def _disagreeing(rivals: Columns, read: Callable[[str], set[Any]]) -> Columns:
+    """The fullest column, and those that say otherwise. `read` gives all that a cell may mean."""
     first, *others = sorted(rivals, key=lambda column: -sum(map(bool, column.cells)))
 
     def differs(column: Contents) -> bool:
         values = [(read(one), read(other)) for one, other in first.pairs(column)]
-        return 2 * sum(one != other for one, other in values) >= len(values) > 0
+        return 2 * sum(one.isdisjoint(other) for one, other in values) >= len(values) > 0
 
     return [first, *filter(differs, others)]
 
@@ -96,10 +97,10 @@ def dates(columns: Columns) -> Columns:
     rivals = best(columns, _date_rank)
     if not rivals or _date_rank(rivals[0]) < 4:
         return rivals[:1]  # Such as the check-in and the check-out.
-    return _disagreeing(rivals, lambda cell: day_of(cell, "dmy"))
+    return _disagreeing(rivals, lambda cell: {day_of(cell, "dmy"), day_of(cell, "mdy")})
 
 
-def _rating_rank(column: Contents) -> int:
+def _rating_rank(column: Contents) -> float:
     hint = column.hint
     if hint.has(*_NOT_THE_GUESTS, "id", "date", "other", "aspect", "location"):
         return 0
@@ -114,16 +115,21 @@ def _rating_rank(column: Contents) -> int:
         return 0 if headings.simplify(column.name).endswith("s") else 3  # "Reviews" counts them.
     if hint.only("class") and min(scores) >= 1:
         return 2
-    return int(hint.has("rating") and (hint.has("?") or not hint.has("place")))  # A question.
+    if hint.has("overall"):  # From here on, a form's questions.
+        return 1.5
+    if hint.has("rating") and (hint.has("?") or not hint.has("place")):
+        return 1
+    return 0.5 * (max(scores) > 2 and bool(_SATISFACTION.search(column.name)))
 
 
 def ratings(columns: Columns, place: Columns) -> Columns:
     """The guest's score for the whole stay: not the hotel's stars, nor the cleanliness' score."""
     rivals = best(columns, _rating_rank)
-    if not rivals or (len(rivals) > 1 and _rating_rank(rivals[0]) == 1):
+    if not rivals or (len(rivals) > 1 and _rating_rank(rivals[0]) < 2):
         return []
 
     def is_the_places(column: Contents) -> bool:
         return len(set(column.filled)) == 1 or any(p.repeats and column.follows(p) for p in place)
 
-    return _disagreeing(best(rivals, lambda column: 2 - is_the_places(column)), score_of)
+    rivals = best(rivals, lambda column: 2 - is_the_places(column))
+    return _disagreeing(rivals, lambda cell: {score_of(cell)})

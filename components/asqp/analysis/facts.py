@@ -9,7 +9,7 @@ from asqp.analysis import clues, headings
 from asqp.analysis.cleaning import as_name, as_text
 from asqp.analysis.contents import Contents
 from asqp.analysis.dates import day_of, day_or_month_first, day_order
-from asqp.analysis.ratings import scale_of, score_of
+from asqp.analysis.ratings import five_star_site, scale_of, score_of
 from asqp.analysis.record import Facts
 from asqp.errors import InputError
 
@@ -53,18 +53,23 @@ class FactColumns:
         self.date = choose(choices.date_column, clues.dates(free), "--date-column")
         self.rating = choose(choices.rating_column, clues.ratings(free, places), "--rating-column")
         self.order, self.scale = choices.date_order, choices.rating_scale
+        #: The sites whose scores stay out of 5 in a sheet that also has others, out of 10.
+        self._fives: set[str] = set()
         self._boxes = any(text.box for text in texts)
         self._vague = not choices.rating_column and headings.hint(self.rating or "").has("class")
 
     def settle(self, rows: Iterable[dict[str, Any]]) -> None:
         """Work out the dates' order and the ratings' scale, from as many rows as can be seen."""
         signs, scores = set(), Counter[float]()
+        tops: dict[str, float] = {}
         unread, examples = Counter[str](), dict[str, str]()
         for cells in rows:
             date, rating = (as_text(cells.get(name)).strip() for name in (self.date, self.rating))
             signs.add(day_or_month_first(date))
             if score := score_of(rating):
-                scores[score[0]] += 1
+                scores[score[1] or score[0]] += 1
+                if site := five_star_site(cells):
+                    tops[site] = max(score[0], tops.get(site, 0))
             for kind, cell, value in (
                 ("Dates", date, day_of(date, "dmy")),
                 ("Ratings", rating, score),
@@ -75,7 +80,9 @@ class FactColumns:
         if self._vague and max(scores, default=0) <= 3:
             self.rating = None  # Two or three classes of sentiment.
         self.order = self.order or day_order(signs)
-        self.scale = self.scale or scale_of(scores, self.rating or "", self._boxes)
+        if not self.scale:
+            self.scale = scale_of(scores, self.rating or "", self._boxes)
+            self._fives = {site for site, top in tops.items() if top <= 5 < self.scale}
         if not self.order:
             self.notes.append(
                 f"No date in {self.date!r} shows if the day or the month is first: those that "
@@ -86,7 +93,8 @@ class FactColumns:
 
     def read(self, cells: dict[str, Any]) -> Facts:
         rating, scale = score_of(cells.get(self.rating)) or (None, None)
-        scale = scale or self.scale
+        five = self._fives and five_star_site(cells) in self._fives
+        scale = scale or (5 if five else self.scale)
         rated = rating is not None and scale is not None and rating <= scale
         return Facts(
             id=as_name(cells.get(self.id)),
@@ -99,4 +107,5 @@ class FactColumns:
     def described(self) -> list[str]:
         named = {"place": self.place, "date": self.date, "id": self.id, "rating": self.rating}
         parts = [f"{role} {name!r}" for role, name in named.items() if name]
-        return [*parts[:-1], f"{parts[-1]} out of {self.scale}"] if self.rating else parts
+        fives = f" (5 for {', '.join(sorted(self._fives))})" * bool(self._fives)
+        return [*parts[:-1], f"{parts[-1]} out of {self.scale}{fives}"] if self.rating else parts

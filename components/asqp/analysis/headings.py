@@ -1,4 +1,4 @@
-"""What a column's heading hints at, word by word, in Portuguese, Spanish and English."""
+"""What a column's heading hints at, word by word, in the model's six languages."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -14,44 +14,49 @@ PARENT = "parent."
 # Each pattern matches a whole word.
 _MEANINGS = {
     "text": r"text(os?|e)?|body|content|conteudo|contenido|comments?|comm?ent[a]?(rios?|ires?)"
-    r"|kommentar|relatos?|depoimentos?|obs|observac\w+|sugest\w+|snippet",
+    r"|kommentare?|comment[oi]|testo|relatos?|depoimentos?|obs|observac\w+|sugest\w+|snippet",
     # Such a column holds the words as often as the score.
     "review": r"reviews?|avalia(cao|coes)|evaluacion(es)?|opini(ao|oes|ons?|ones)|resenh?as?"
     r"|criticas?|feedback|mensagem|mensaje|message|avis|bewertung|recensione",
     "description": r"descri(cao|ption|pcion)",
-    "liked": r"liked?|pros|positiv\w+|gost(ou|ei)|gusto|mejor|elogios?|fortes",
-    "disliked": r"disliked?|cons|contras|negativ\w+|peor|reclamac\w+|fracos|melhorar|improve",
+    "liked": r"liked?|pros|positi[fv]\w*|gost(ou|ei)|gusto|mejor|elogios?|fortes",
+    "disliked": r"disliked?|cons|contras|negati[fv]\w*|peor|reclamac\w+|fracos|melhorar|improve",
     "title": r"title|titulo|titre|titel|titolo|headline|header|assunto|subject|summary|resumo",
-    "reply": r"repl(y|ies)|respon[sd]\w+|respostas?|respuestas?|answers?|replica|retorno",
+    "reply": r"repl(y|ies)|respon[sd]\w+|respostas?|respuestas?|answers?|replica|retorno"
+    r"|reponses?|antwort\w*|rispost[ae]",
     "owner": r"owner|proprietario|propietario|geren(te|cia)|manage(r|ment)|host|anfitriao",
-    "translation": r"translat\w+|tradu[czt]\w+",
+    "translation": r"translat\w+|tradu[czit]\w+|ubersetz\w+",
     "original": r"original",
-    "date": r"dat[ae]|fecha|datum|datetime|time|timestamp|carimbo|hora|dia|mes|month|quando|when",
+    "date": r"dat[ae]|fecha|\w*datum|datetime|time|timestamp|carimbo|hora|dia|mes|month|quando"
+    r"|when",
     "written": r"publi(sh|c)\w*|creat\w+|cria(do|da|cao)|post(ed|ado)|submi\w+|envi(o|ado)",
     "stay": r"stay\w*|estadia|estancia|hospedagem|visit\w*|check\w*|reserva|viagem|trip|travel"
-    r"|updat\w+|atualiz\w+|edit\w+|modif\w+",
+    r"|updat\w+|atualiz\w+|edit\w+|modif\w+|sejour|soggiorno|aufenthalt\w*",
     "scraped": r"scrap\w+|crawl\w+|colet\w+|extra[cit]\w+|export\w+|added|seen|nascimento|birth\w*",
     "rating": r"ratings?|notas?|note|score|stars?|estrel+as?|pontuacao|puntuacion|calificacion"
-    r"|valoracion|classificacao|bubbles?",
+    r"|valoracion|classificacao|bubbles?|etoiles|sterne|stelle|voto"
+    r"|punteggio|valutazione|punktzahl|gesamt(note|bewertung)|bewertungsergebnis",
     "class": r"polari(ty|dade|dad)|class[e]?",
-    "overall": r"overall|geral|general|global|final",
+    "overall": r"overall|geral|general|globale?|final|gesamt|complessiv[ao]",
     "aspect": r"limpeza|clean\w*|atendimento|servi[cç]\w+|comida|food|conforto|comfort|staff|rooms?"
-    r"|quartos?|localizacao|preco|price|wifi|sleep",
+    r"|quartos?|localizacao|preco|price|wifi|sleep|cafe|breakfast|custo|money|limpieza|desayuno"
+    r"|habitacion|ubicacion|precio|proprete|chambre|sauberkeit|zimmer|pulizia|colazione",
     "count": r"counts?|total|num|numero|qtde?|quantidade|average|avg|medi[ao]|likes|helpful|votes"
     r"|votos|curtidas|uteis|index|indice|unnamed",
     "place": r"hotel|hoteis|pousada|hostel|resort|estabelecimento|establecimiento|property"
     r"|propriedade|aloja(mento|miento)|restaurante?|place|local|lugar|listing|unidade|filial|loja"
-    r"|business|empresa|atracao|atraccion|attraction|imovel|anuncio",
+    r"|business|empresa|atracao|atraccion|attraction|imovel|anuncio|etablissement|unterkunft"
+    r"|struttura",
     "location": r"location",
     "guest": r"guests?|hospedes?|huesped|clientes?|customer|aut(h?)or|reviewer|avaliador|user"
-    r"|usuario",
-    "name": r"name|nome|nombre|e?mail",
+    r"|usuario|client|auteur|gast(es)?|ospite|autore",
+    "name": r"name|nome?|nombre|e?mail",
     "id": r"id|uuid|codigo|cod",
     "other": r"url|link|lang|language|idioma|lingua|type|tipo|address|endereco|direccion|status"
     r"|photos?|fotos?|images?|categor\w+|city|cidade|country|pais|source|fonte|origem"
     r"|nacionalidade|nationality|sentiment\w*",
     "": r"d[aeo]s?|del?|l[ao]|el|[aeo]|em|of|the|at|s?[eu]u|sua?|your|full|completo|que|ponto?s"
-    r"|utc|iso|five|value|properties|info|display|\d+",
+    r"|utc|iso|five|value|properties|info|display|d[iu]|des|der|della|l|\d+",
 }
 _MEANING = re.compile("|".join(f"(?P<{name or '_'}>{words})" for name, words in _MEANINGS.items()))
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -60,6 +65,9 @@ _NOT_LIKED = re.compile(
     r"\b(?:nao|no|not|didn t|menos)(?: le| te| me| you)? (?:gost|gust|like)\w*"
     r"|\b(?:gost|gust|like)\w* (?:menos|least)"
 )
+_AUTHOR = re.compile(r"\b(?:author|by|por)$|^aut(?:h?or|eur|ore)(?= (?:d\w+|of) )")
+#: A form speaks to the guest, and may mention "your host" or "o seu dia" in passing.
+_PROMPT = re.compile(r"\b(?:your?|voce|seu|[st]u[ao]?|votre|vous|ihre?n?)\b")
 _TEXT = frozenset({"text", "review"})
 #: Beside one of these, "review" only says whose date, id or title the column holds.
 _NOT_TEXT = {"title", "date", "rating", "count", "name", "id", "other", "parent", "class"}
@@ -106,8 +114,10 @@ def hint(heading: str) -> Hint:
     words = _GLUED.sub(r"\1 ", simplify(_CAMEL.sub(" ", heading[:300])))
     meanings = {
         str(match.lastgroup) if (match := _MEANING.fullmatch(w)) else "?"
-        for w in _NOT_LIKED.sub("disliked", words).split()
+        for w in _AUTHOR.sub("guest name", _NOT_LIKED.sub("disliked", words)).split()
     }
+    if "?" in meanings and len(words.split()) > 5 and _PROMPT.search(words):
+        meanings -= {"owner", "date"}
     return Hint(frozenset(meanings - {"_"}))
 
 

@@ -1,15 +1,18 @@
 """A table's layout: the use of each column, worked out once from a sample of its rows."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from asqp.analysis.cleaning import own_words
+from asqp.analysis.cleaning import as_text, own_words
 from asqp.analysis.contents import contents_of
 from asqp.analysis.facts import Choices, FactColumns
 from asqp.analysis.headings import hint
 from asqp.analysis.record import Entry, Part
 from asqp.analysis.rows import Merged, Row, Table, flatten
 from asqp.analysis.texts import find_texts, find_title, is_second_hand, is_stock
+
+_TOTAL = re.compile(r"(?i)(?:total|m[eé]dia|promedio|average|moyenne|durchschnitt)(?: geral)?:?")
 
 
 class Layout:
@@ -38,8 +41,15 @@ class Layout:
             or (column.has_words and (is_second_hand(column) or column.hint.text))
         ]
 
+    def _stated(self, cells: dict[str, Any]) -> dict[str, Any]:
+        """The cells that facts are read from: none in a row of totals, which is no guest's."""
+        if any(as_text(cells.get(name)).strip() for name in self.texts):
+            return cells
+        first = next(filter(None, map(as_text, cells.values())), "").strip()
+        return {} if _TOTAL.fullmatch(first) else cells
+
     def settle(self, rows: Iterable[Row]) -> None:
-        self.facts.settle(flatten(row.cells) for row in rows if not row.error)
+        self.facts.settle(self._stated(flatten(row.cells)) for row in rows if not row.error)
         # A guest's "Bom" is told from the site's by the kind of table that it is in.
         scale = self.facts.scale if self.facts.rating else None
         booking = any(self.texts.values()) or scale == 10
@@ -74,7 +84,7 @@ class Layout:
                     source.pop(name, None)
                 parts.append(Part(name, text, box, translation))
             where: Any = {"row": number, **origin}
-            yield Entry(where, parts, source, self.facts.read(flat), error)
+            yield Entry(where, parts, source, self.facts.read(self._stated(flat)), error)
 
 
 def text_entries(text: str) -> Iterator[Entry]:

@@ -4,12 +4,16 @@ import re
 from collections import Counter
 from typing import Any
 
+from asqp.analysis.headings import hint
+
 _SCALES = (5, 10, 50, 100)
 _WORDS = {"ONE": 1, "TWO": 2, "THREE": 3, "FOUR": 4, "FIVE": 5}  # Google's Business Profile.
+_FIVE_STARS = {"google", "google maps", "tripadvisor", "trip advisor", "airbnb", "yelp"}
 _NUMBER = r"\d{1,3}(?:[.,]\d+)?"
 # "4", "4,5/5", "4 de 5 estrelas", "Nota: 8", "5 - Excelente"
 _SCORE = re.compile(
-    rf"(?:[^\d-]{{0,25}}[ _:])?({_NUMBER})(?:\s*(?:/|de|of|out of|em)\s*({_NUMBER}))?\D{{0,25}}"
+    rf"(?:[^\d-]{{0,25}}[ _:])?({_NUMBER})"
+    rf"(?:\s*\(?(?:/|de|of|out of|em|sur?|von)\s*({_NUMBER}))?\D{{0,25}}"
 )
 
 
@@ -27,6 +31,12 @@ def score_of(cell: Any) -> tuple[float, int | None] | None:
     return None
 
 
+def five_star_site(cells: dict[str, Any]) -> str | None:
+    """The site that a row names, if its scores are out of 5. "How did you find us?" names none."""
+    names = (c.strip().lower() for key, c in cells.items() if isinstance(c, str) and "?" not in key)
+    return next(filter(_FIVE_STARS.__contains__, names), None)
+
+
 def scale_of(scores: Counter[float], heading: str, boxes: bool) -> int:
     """The smallest scale that holds the scores, but for a rare slip or a row of totals.
 
@@ -34,7 +44,7 @@ def scale_of(scores: Counter[float], heading: str, boxes: bool) -> int:
     """
     stated = re.search(r"(?:\b[01]\s*(?:-|–|a|to|até)|/)\s*(5|10|100)\b", heading)
     booking = boxes and scores.total() < 10 and not re.search(r"(?i)star|estrel", heading)
-    least = int(stated[1]) if stated else 10 if booking else 5
+    least = int(stated[1]) if stated else 10 if booking and hint(heading).known else 5
     if scores.total() > 3 and sum(count for score, count in scores.items() if score > 10) == 1:
         scores = scores - Counter([max(scores)])
     for top in _SCALES:

@@ -15,6 +15,9 @@ _STOCK = re.compile(
     "|Razoável|Decep?cionante|Fraco|Mau|Ruim|Péssimo|Muito (?:bom|mau|ruim)|Exceptional|Superb"
     "|Wonderful|Fabulous|Good|Pleasant|Passable|Okay|Fair|Disappointing|Poor|Bad"
     "|Very (?:[Gg]ood|[Pp]oor)|Bien|Agradable|Aceptable|Mal|Pésimo|Muy (?:bien|mal)"
+    "|Exceptionnel|Fabuleux|Superbe|Très bien|Agréable|Décevant|Médiocre|Außergewöhnlich"
+    "|Hervorragend|Fabelhaft|Sehr gut|Gut|Ansprechend|Enttäuschend|Schlecht|Eccezionale"
+    "|Eccellente|Favoloso|Ottimo|Buono|Carino|Deludente|Scarso"
 )
 _OTHER_USE = ("name", "id", "other", "date", "count", "place", "location", "guest", "parent")
 
@@ -80,9 +83,8 @@ def _settled(rivals: list[Contents]) -> list[Contents] | None:
         return best(rivals, lambda column: sum(map(bool, column.cells)))[:1]
     one_heading = len({column.name.partition(" (")[0] for column in rivals}) == 1
     first, *others = rivals  # With no headings, a short column before a long one is its title.
-    titled = not first.hint.meanings - {"?"} and [2 * first.length < c.length for c in others] == [
-        True
-    ]
+    bare = not first.hint.meanings - {"?"} and len(first.name.split()) < 3
+    titled = bare and len(others) == 1 and 2 * first.length < others[0].length
     return rivals if not pairs or one_heading or titled else None
 
 

@@ -15,6 +15,8 @@ HEADER_WITHIN = 30  # Rows.
 TOP = 50  # Rows, from which the header is found.
 _TITLES = 4  # Rows, above a table of one column.
 _JUDGED = 300  # Columns.
+_SURVEY_MONKEY = ("Response", "Open-Ended Response")  # Its subheadings, which mark no reply.
+_QUALTRICS = '{"ImportId"'  # Starts its third row, which is neither headings nor data.
 
 Cells = Sequence[Any]
 
@@ -91,6 +93,8 @@ def _is_second(first: list[str], row: list[str], below: list[list[str]]) -> bool
     cells = list(filter(None, row))
     if not cells or any(map(is_figure, cells)) or row == first:
         return False
+    if any(cell in _SURVEY_MONKEY for cell in cells):
+        return True
     gaps = any(cell and not above for above, cell in zip_longest(first, row))
     usual = sum(hint(cell).known for cell in cells)
     if usual == len(cells):
@@ -103,6 +107,7 @@ def _joined(first: list[str], second: list[str]) -> list[str]:
     names, group = [], ""
     for above, under in zip_longest(first, second, fillvalue=""):
         group = above or (group if under else "")
+        under = "" if under in _SURVEY_MONKEY else under
         names.append(
             under if hint(under).text == 2 or group == under else f"{group} {under}".strip()
         )
@@ -141,6 +146,7 @@ def from_grid(grid: Iterable[Cells], asked: Sequence[str], *, strict: bool) -> T
     """With `strict`, a row longer than the header is an error."""
     lines = iter(grid)
     top = list(islice((cells for cells in lines if filled(cells) or len(cells) == 1), TOP))
+    top = [cells for cells in top if not any(str(c).startswith(_QUALTRICS) for c in cells[:1])]
     if not any(map(filled, top)):
         return Table.of(())
     header, start, above = find_header(top, asked)

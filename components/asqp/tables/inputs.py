@@ -33,10 +33,14 @@ def lay_out(tables: Sequence[Table], choices: Choices, notes: list[str]) -> Layo
     if not layouts:
         raise failures[0]
     # Beside sheets whose headings name reviews, prose under no such heading is a cover or notes,
-    # unless the sheet is just as wide.
-    widths = {len(t.columns) for t in tables if t.sheet in layouts and layouts[t.sheet].is_named}
+    # unless the sheet is just as wide, and has one of their headings or none at all.
+    named = [t.columns for t in tables if t.sheet in layouts and layouts[t.sheet].is_named]
     for table in tables:
-        alike = not widths or len(table.columns) in widths - {1}
+        own = {name.lower() for name in table.columns if not name.startswith("column ")}
+        alike = not named or any(
+            len(table.columns) == len(other) > 1 and (not own or own & set(map(str.lower, other)))
+            for other in named
+        )
         if table.sheet not in layouts or not (layouts[table.sheet].is_named or alike):
             layouts.pop(table.sheet, None)
             notes.append(f"The sheet {table.sheet!r} seems to have no reviews, and is left out.")
