@@ -367,6 +367,13 @@ commands:
         0.00025 joint:400 ner:400 spancat:200 --split test
     deps: [corpus/asqp_ate, training/compact/wide]
 
+  - name: measure-adapting
+    help: "Teach the shipped model a new topic, and compare choosing by doubt and at random"
+    script:
+      - "python scripts/adapting.py topic pt_asqp_ate assets corpus"
+      - "python scripts/adapting.py doubt pt_asqp_ate corpus"
+    deps: [corpus/complete, corpus/labels/adapt.jsonl]
+
   - name: benchmark
     help: "Time the shipped model beside its peers"
     script: ["python scripts/benchmark_pipelines.py corpus --python '${vars.plain_python}'"]

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from asqp.analysis.analyzer import Analyzer
 
 __all__ = ["Analyzer"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # ONNX Runtime reports to Microsoft unless this is set before it is imported (see its Privacy.md).
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")

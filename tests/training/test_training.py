@@ -53,7 +53,7 @@ def test_the_demo_learns_and_builds_a_wheel(demo):
         [sys.executable, "-c", script], cwd=demo / "installed", capture_output=True, text=True
     )
     assert run.stdout.split() == [str(demo / "installed/asqp/__init__.py"), "demo", "limpo"]
-    assert (demo / "installed/asqp/report/page/report.js").exists()
+    assert (demo / "installed/asqp/report/page/main.js").exists()
 
 
 @pytest.mark.parametrize("blockwise", [False, True])
