@@ -316,7 +316,7 @@ commands:
         --reader training/compact/onnx
       - >-
         python scripts/pipeline.py assemble training/compact/onnx training/compact/pipeline
-        --classifier training/compact/classifier --encoder '${vars.student}'
+        --classifier training/compact/classifier --encoder '${vars.student}' --window 160
     deps: [training/compact/torch, corpus/ratings, "${vars.ratings_settings}"]
     outputs: [training/compact/pipeline]
 

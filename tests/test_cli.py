@@ -190,3 +190,21 @@ def test_evaluate_reads_labels_in_any_letter_case(asqp, root, tmp_path):
     )
     assert asqp("evaluate", gold, "--predictions", retyped, "-o", tmp_path / "a.json") == 0
     assert json.loads((tmp_path / "a.json").read_bytes())["offsets"]["asqp"]["f"] == 1
+
+
+def test_evaluate_reads_spelt_out_polarities(asqp, root, tmp_path):
+    gold = root / "corpus/sample/quads.json"
+    text = gold.read_text("utf-8").replace('"POS"', '"positive"').replace('"NEG"', '"Negativo"')
+    (tmp_path / "spelt.json").write_text(text, "utf-8")
+    arguments = "--predictions", gold, "-o", tmp_path / "scores.json"
+    assert asqp("evaluate", tmp_path / "spelt.json", *arguments) == 0
+    scores = json.loads((tmp_path / "scores.json").read_bytes())
+    assert scores["offsets"]["asqp"]["f"] == scores["coverage"]["all"]["complaints"]["found"] == 1
+
+
+def test_evaluate_uses_the_scheme_that_fits_the_gold(asqp, tmp_path):
+    implicit = {"sentiment": {"location": [0, 9]}, "topic": "overall", "polarity": "NEG"}
+    gold = {"a": {"text": "Não volto.", "annotations": [implicit]}}
+    (tmp_path / "gold.json").write_text(json.dumps(gold))
+    assert asqp("evaluate", tmp_path / "gold.json", "-o", tmp_path / "scores.json") == 0
+    assert json.loads((tmp_path / "scores.json").read_bytes())["coverage"]["all"]["topic_f"] == 1

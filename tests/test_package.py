@@ -7,6 +7,7 @@ import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import distribution
 
+import numpy as np
 import pytest
 import spacy
 from hypothesis import given
@@ -14,6 +15,7 @@ from hypothesis import strategies as st
 from spacy import displacy
 from spacy.tokens import Doc, DocBin, SpanGroup
 from spacy.training import Example
+from thinc.api import NumpyOps
 
 from asqp import annotations, scoring
 from asqp.errors import InputError
@@ -166,6 +168,19 @@ def test_the_encoder_hands_its_errors_to_the_handler():
     newer.spans["asqp"] = SpanGroup(newer, attrs={"format": 99})
     docs = nlp.pipe([newer, "a", "Cama ruim."], batch_size=2, disable=["normalizer"])
     assert ([doc.text for doc in docs], failed) == (["Cama ruim."], [("encoder", 2)])
+
+
+def test_the_encoder_puts_its_vectors_on_the_heads_device():
+    class Elsewhere(np.ndarray):
+        """Stands for a cupy array."""
+
+    class OtherOps(NumpyOps):
+        def asarray2f(self, data):
+            return np.asarray(data).view(Elsewhere)
+
+    nlp = spacy.load("pt_asqp_ate", enable=["normalizer", "encoder"])
+    nlp.get_pipe("encoder").model.ops = OtherOps()
+    assert {type(doc.tensor) for doc in [nlp(TEXT), *nlp.pipe([TEXT, "Oi"])]} == {Elsewhere}
 
 
 def test_the_heads_learn_a_new_topic_on_the_exported_encoder():

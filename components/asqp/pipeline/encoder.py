@@ -50,8 +50,9 @@ class Encoder(Tok2Vec):
             self.cfg["boxes"] = self.shim.splitter.boxes = boxes
 
     def set_annotations(self, docs: Iterable[Doc], tokvecses: Any) -> None:
+        ops: Any = self.model.ops
         for doc, vectors in zip(docs, tokvecses, strict=True):
-            doc.tensor = self.model.ops.xp.asarray(vectors)
+            doc.tensor = ops.asarray2f(vectors)  # ONNX Runtime's are on the CPU.
             annotations.set_scheme(doc, self.scheme)
 
     def update(self, examples: Iterable[Example], **settings: Any) -> Any:

@@ -63,7 +63,9 @@ Rating and type, on reviews of unseen places, without titles. No label counts as
 
 - Nearly all the real French, German and Italian training text is about hotels.
 - Where a long complaint starts and ends is a matter of taste, and its aspect may be left absent.
-- `NEU` is rare, and irony or a change of mind can get the wrong polarity.
+- `NEU` is rare. Irony, a change of mind and some set phrases get the wrong polarity, as "não há hotel
+  melhor", "não poderia ser pior", "nota zero" and "deveria ser elogiado" do.
+- Attractions are the weakest kind of place.
 - In the shared task's scheme many true opinions are left unmarked, as in its corpus.
 - Ratings lean towards the rare low classes, for macro-F1. `doc.cats` has no such lean.
 """  # noqa: E501

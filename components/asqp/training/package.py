@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import spacy
 import srsly
@@ -24,11 +25,18 @@ def assemble(
     name: str = "asqp_ate",
     label: str = "",
     encoder: str = "",
+    window: int = 0,
 ) -> None:
-    """Save EXTRACTOR, with a --classifier if given, as OUTPUT. --label marks its version."""
+    """Save EXTRACTOR, with a --classifier if given, as OUTPUT. --label marks its version.
+
+    --window lowers the most wordpieces that an exported encoder reads at once.
+    """
     if not name.isidentifier():
         raise InputError(f"A pipeline's name has only letters, digits and _, unlike {name!r}.")
     nlp = spacy.load(extractor)
+    if window:
+        reader: Any = nlp.get_pipe("encoder")
+        reader.shim.splitter.window = window
     if classifier:
         nlp.add_pipe("classifier", source=spacy.load(classifier, exclude=["vocab"]))
     nlp.meta.update(
